@@ -1,0 +1,13 @@
+# Passes no-duplicate-effects.
+stack:
+  command: node server.mjs mended
+  protocol: mcp-stdio
+  env: {CRM_URL: "{{backend}}"}
+tools:
+  get_invoice:
+    arguments: {id: "{{token}}"}
+    backend: GET /invoices/{id}
+  send_invoice:
+    arguments: {id: "{{token}}", to: a@example.com}
+    backend: POST /invoices/{id}/sends
+promises: {attempts: 3, deadline: 3s}
