@@ -1,0 +1,18 @@
+# cockatiel, with a consecutive breaker inside the retries.
+stack:
+  command: node server.mjs
+  protocol: mcp-stdio
+  env: {CRM_URL: "{{backend}}"}
+tools:
+  get_invoice:
+    arguments: {id: "{{token}}"}
+    backend: GET /invoices/{id}
+  send_invoice:
+    arguments: {id: "{{token}}", to: a@example.com}
+    backend: POST /invoices/{id}/sends
+promises:
+  attempts: 3
+  deadline: 3s
+  retry_on: [429, 500, 502, 503, 504, reset, timeout]
+  backoff: {min: 100ms, max: 500ms, growth: 2, jitter: true}
+  breaker: {opens_after: 5, open_for: 2s, probes: 1, closes_after: 1, counts: attempts, scope: backend}
