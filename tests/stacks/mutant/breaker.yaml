@@ -1,0 +1,16 @@
+# A count breaker for each tool.
+stack:
+  command: node server.mjs
+  protocol: mcp-stdio
+  env: {DEFECT: "{{env.DEFECT}}", CRM_URL: "{{backend}}", ATTEMPTS: "1", BREAKER: count}
+tools:
+  get_invoice:
+    arguments: {id: "{{token}}"}
+    backend: GET /invoices/{id}
+  send_invoice:
+    arguments: {id: "{{token}}", to: a@example.com}
+    backend: POST /invoices/{id}/sends
+promises:
+  attempts: 1
+  deadline: 3s
+  breaker: {opens_after: 4, open_for: 2s, probes: 1, closes_after: 1, scope: tool, trips_on: [429, 503, reset, timeout]}
