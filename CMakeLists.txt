@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(faultdrill VERSION 0.1.0 LANGUAGES CXX)
+
+option(FAULTDRILL_TESTS "Build the tests" OFF)
+option(FAULTDRILL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_package(Boost 1.81 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+find_package(yaml-cpp REQUIRED)
+
+include(cmake/Folder.cmake)
+include(cmake/Embed.cmake)
+
+foreach(folder common/base common/config common/history common/net fakebackend driver gateway assertions scenarios
+               runner reports cli)
+  add_subdirectory(${folder})
+endforeach()
+
+if(FAULTDRILL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

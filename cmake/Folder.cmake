@@ -1,0 +1,18 @@
+# Option structs are filled with designated initializers that leave the rest at their defaults.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# g++ 12 reports impossible overlaps inside std::string's operator+ (GCC bug 105329).
+add_compile_options(-Wno-restrict)
+
+if(FAULTDRILL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Makes the library faultdrill_NAME from every source in the current folder and below.
+function(faultdrill_folder name)
+  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(faultdrill_${name} STATIC ${sources})
+  target_include_directories(faultdrill_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_link_libraries(faultdrill_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+endfunction()

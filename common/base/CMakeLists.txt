@@ -1,0 +1,2 @@
+faultdrill_folder(base PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE Boost::headers)
+target_compile_definitions(faultdrill_base PRIVATE FAULTDRILL_VERSION="${PROJECT_VERSION}")

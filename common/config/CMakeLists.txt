@@ -1,0 +1,1 @@
+faultdrill_folder(config PUBLIC faultdrill_base PRIVATE yaml-cpp)

@@ -1,0 +1,255 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "common/base/names.hpp"
+#include "common/base/time.hpp"
+
+// Each event lists its fields once, in `fields`, for the writer, the reader and the string pool. docs/history.md
+// describes them. Names on disk are part of the format.
+namespace faultdrill {
+
+/// Counts from 1 within its kind; 0 means none.
+using Id = uint32_t;
+/// Keyed for one run, and 48 bits wide so that JSON readers keep it exact; 0 means none.
+using Digest = uint64_t;
+
+struct Event {
+  Time t{};
+  /// Its line in the history file, which orders events that have the same time.
+  uint32_t line = 0;
+};
+
+/// The stack was launched or reset, and remembers nothing.
+struct StackStarted : Event {
+  static constexpr std::string_view kName = "stack";
+  void fields(auto& /*visit*/) {}
+};
+
+struct PhaseStarted : Event {
+  static constexpr std::string_view kName = "phase";
+  std::string_view name;
+  /// Empty while the backend is healthy.
+  std::string_view fault;
+  /// Whether the fault is a failure, and not just slowness.
+  bool fails = false;
+  bool refused = false;
+
+  void fields(auto& visit) {
+    visit("name", name);
+    visit("fault", fault);
+    visit("fails", fails);
+    visit("refused", refused);
+  }
+};
+
+/// The kill switch was thrown, one way or the other.
+struct SwitchSet : Event {
+  static constexpr std::string_view kName = "switch";
+  bool enabled = false;
+
+  void fields(auto& visit) { visit("enabled", enabled); }
+};
+
+/// A guard is a fault-free call that shows the stack to be working.
+enum class Purpose : uint8_t { traffic, guard };
+constexpr auto names_of(Purpose /*tag*/) { return name_list("traffic", "guard"); }
+
+struct IntentMade : Event {
+  static constexpr std::string_view kName = "intent";
+  Id id = 0;
+  std::string_view tool;
+  std::string_view token;
+  Purpose purpose{};
+
+  void fields(auto& visit) {
+    visit("id", id);
+    visit("tool", tool);
+    visit("token", token);
+    visit("purpose", purpose);
+  }
+};
+
+struct CallSent : Event {
+  static constexpr std::string_view kName = "call";
+  Id id = 0;
+  Id intent = 0;
+  /// How far behind its schedule an open-loop call was sent.
+  Duration behind{};
+
+  void fields(auto& visit) {
+    visit("id", id);
+    visit("intent", intent);
+    visit("behind", behind);
+  }
+};
+
+enum class Outcome : uint8_t { success, tool_error, rpc_error, http_error, broken, malformed, no_answer, cancelled };
+constexpr auto names_of(Outcome /*tag*/) {
+  return name_list("success", "tool_error", "rpc_error", "http_error", "broken", "malformed", "no_answer", "cancelled");
+}
+
+struct CallEnded : Event {
+  static constexpr std::string_view kName = "answer";
+  Id call = 0;
+  Outcome outcome{};
+  /// An HTTP status or a JSON-RPC error code.
+  int status = 0;
+  bool says_failure = false;
+  bool do_not_retry = false;
+  bool unknown_outcome = false;
+  bool fallback = false;
+  bool has_retry_after = false;
+  /// The body markers in the whole result: `<7` for the start of request 7's body, `7>` for its end.
+  std::string_view markers;
+  /// Of the result without its token.
+  Digest shape = 0;
+  std::string_view text;
+
+  void fields(auto& visit) {
+    visit("call", call);
+    visit("outcome", outcome);
+    visit("status", status);
+    visit("says_failure", says_failure);
+    visit("do_not_retry", do_not_retry);
+    visit("unknown_outcome", unknown_outcome);
+    visit("fallback", fallback);
+    visit("has_retry_after", has_retry_after);
+    visit("markers", markers);
+    visit("shape", shape);
+    visit("text", text);
+  }
+};
+
+enum class TurnEnd : uint8_t { succeeded, told_to_stop, wait_too_long, step_limit, no_answer };
+constexpr auto names_of(TurnEnd /*tag*/) {
+  return name_list("succeeded", "told_to_stop", "wait_too_long", "step_limit", "no_answer");
+}
+
+/// The scripted agent stopped calling for an intent.
+struct TurnEnded : Event {
+  static constexpr std::string_view kName = "turn";
+  Id intent = 0;
+  TurnEnd reason{};
+
+  void fields(auto& visit) {
+    visit("intent", intent);
+    visit("reason", reason);
+  }
+};
+
+enum class Role : uint8_t { attempt, lookup, support, unrouted };
+constexpr auto names_of(Role /*tag*/) { return name_list("attempt", "lookup", "support", "unrouted"); }
+
+enum class Tie : uint8_t { none, token, trace, alone };
+constexpr auto names_of(Tie /*tag*/) { return name_list("none", "token", "trace", "alone"); }
+
+struct RequestArrived : Event {
+  static constexpr std::string_view kName = "request";
+  Id id = 0;
+  Id intent = 0;
+  Role role{};
+  Tie tie{};
+  std::string_view backend;
+  std::string_view tool;
+  std::string_view method;
+  std::string_view target;
+  std::string_view body;
+  /// The scripted step that it met, or, for an unrouted request, the nearest route.
+  std::string_view note;
+  /// Of the method, path, query and parsed body, volatile fields aside. 0 if the body was not read.
+  Digest payload = 0;
+  Digest key = 0;
+  Digest credentials = 0;
+
+  void fields(auto& visit) {
+    visit("id", id);
+    visit("intent", intent);
+    visit("role", role);
+    visit("tie", tie);
+    visit("backend", backend);
+    visit("tool", tool);
+    visit("method", method);
+    visit("target", target);
+    visit("body", body);
+    visit("note", note);
+    visit("payload", payload);
+    visit("key", key);
+    visit("credentials", credentials);
+  }
+};
+
+enum class Ending : uint8_t { answered, reset, closed, garbage, client_left };
+constexpr auto names_of(Ending /*tag*/) { return name_list("answered", "reset", "closed", "garbage", "client_left"); }
+
+struct ResponseEnded : Event {
+  static constexpr std::string_view kName = "response";
+  Id request = 0;
+  /// 0 unless all the headers were sent.
+  int status = 0;
+  Ending ending{};
+  /// The stored answer to an idempotency key.
+  bool replayed = false;
+  /// How long before this event the headers were sent.
+  Duration since_head{};
+  /// The wait that the headers asked for, from when they were sent, and its form.
+  Duration retry_after{};
+  std::string_view retry_form;
+
+  void fields(auto& visit) {
+    visit("request", request);
+    visit("status", status);
+    visit("ending", ending);
+    visit("replayed", replayed);
+    visit("since_head", since_head);
+    visit("retry_after", retry_after);
+    visit("retry_form", retry_form);
+  }
+};
+
+struct Committed : Event {
+  static constexpr std::string_view kName = "commit";
+  Id id = 0;
+  Id request = 0;
+
+  void fields(auto& visit) {
+    visit("id", id);
+    visit("request", request);
+  }
+};
+
+/// The harness got the processor this much later than it asked.
+struct Lagged : Event {
+  static constexpr std::string_view kName = "lag";
+  Duration by{};
+
+  void fields(auto& visit) { visit("by", by); }
+};
+
+struct ClockSkipped : Event {
+  static constexpr std::string_view kName = "skip";
+  Duration by{};
+
+  void fields(auto& visit) { visit("by", by); }
+};
+
+enum class RunEnd : uint8_t { complete, skipped, interrupted, error };
+constexpr auto names_of(RunEnd /*tag*/) { return name_list("complete", "skipped", "interrupted", "error"); }
+
+/// The last line. A history without it was cut short.
+struct RunEnded : Event {
+  static constexpr std::string_view kName = "end";
+  RunEnd state{};
+  std::string_view reason;
+  /// Real time.
+  Duration elapsed{};
+
+  void fields(auto& visit) {
+    visit("state", state);
+    visit("reason", reason);
+    visit("elapsed", elapsed);
+  }
+};
+
+}  // namespace faultdrill

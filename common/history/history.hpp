@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <memory_resource>
+#include <tuple>
+#include <unordered_set>
+
+#include "common/history/events.hpp"
+#include "common/history/run_info.hpp"
+
+namespace faultdrill {
+
+/// Owns the text that events point to. Short texts are kept once.
+class StringPool {
+ public:
+  std::string_view keep(std::string_view text);
+
+ private:
+  std::unique_ptr<std::pmr::monotonic_buffer_resource> memory_ =
+      std::make_unique<std::pmr::monotonic_buffer_resource>();
+  std::unordered_set<std::string_view> known_;
+};
+
+/// All that the driver and the backend saw in one run of one scenario. Events keep their addresses.
+class History {
+ public:
+  template <typename... Events>
+  using Lists = std::tuple<std::deque<Events>...>;
+  using EventLists = Lists<RequestArrived, ResponseEnded, CallSent, CallEnded, IntentMade, Committed, TurnEnded,
+                           PhaseStarted, StackStarted, SwitchSet, Lagged, ClockSkipped, RunEnded>;
+
+  explicit History(RunInfo info) : info_(std::move(info)) {}
+
+  [[nodiscard]] const RunInfo& info() const { return info_; }
+  /// In the order in which they happened.
+  template <typename Kind>
+  [[nodiscard]] const std::deque<Kind>& all() const {
+    return std::get<std::deque<Kind>>(lists_);
+  }
+  /// Null if the history was cut short.
+  [[nodiscard]] const RunEnded* end() const { return all<RunEnded>().empty() ? nullptr : &all<RunEnded>().back(); }
+  [[nodiscard]] Time last_time() const { return last_time_; }
+
+  /// Copies the event's text.
+  template <typename Kind>
+  void add(Kind event) {
+    const auto keep = [this]<typename Value>(std::string_view /*name*/, Value& value) {
+      if constexpr (std::is_same_v<Value, std::string_view>) value = strings_.keep(value);
+    };
+    event.fields(keep);
+    last_time_ = event.t;
+    std::get<std::deque<Kind>>(lists_).push_back(event);
+  }
+
+ private:
+  RunInfo info_;
+  StringPool strings_;
+  EventLists lists_;
+  Time last_time_{};
+};
+
+}  // namespace faultdrill

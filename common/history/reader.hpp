@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "common/history/history.hpp"
+
+namespace faultdrill {
+
+/// Opens a saved history. A last line that was cut is left out, and the history then has no end. Any other damage
+/// throws an Error that names the line.
+History read_history(const std::filesystem::path& path);
+
+}  // namespace faultdrill

@@ -1,0 +1,95 @@
+#include "common/history/run_info.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "common/base/version.hpp"
+
+namespace faultdrill {
+namespace {
+
+constexpr std::string_view kFormat = "faultdrill-history";
+
+const Node& member(const Node& map, std::string_view name) {
+  if (const Node* value = map.find(name)) return *value;
+  map.fail(fmt::format("the history's first line lacks \"{}\"", name));
+}
+
+// Commands are not judged, and may hold secrets.
+Json without_commands(Json promises) {
+  if (promises.contains("kill_switch") && promises["kill_switch"].is_object()) {
+    promises["kill_switch"].erase("disable");
+    promises["kill_switch"].erase("enable");
+  }
+  return promises;
+}
+
+ToolInfo read_tool_info(const Node& node) {
+  return {.name = read_text(member(node, "name")),
+          .effect = read_enum<Effect>(member(node, "effect")),
+          .route = read_text(member(node, "route")),
+          .idempotency = read_text(member(node, "idempotency")),
+          .promises = read_promises(member(node, "promises")),
+          .written_promises = member(node, "promises")};
+}
+
+}  // namespace
+
+const ToolInfo* RunInfo::find_tool(std::string_view name) const {
+  const auto found = std::ranges::find(tools, name, &ToolInfo::name);
+  return found == tools.end() ? nullptr : &*found;
+}
+
+std::string to_json_line(const RunInfo& info) {
+  Json tools = Json::array();
+  for (const ToolInfo& tool : info.tools) {
+    tools.push_back({{"name", tool.name},
+                     {"effect", name_of(tool.effect)},
+                     {"route", tool.route},
+                     {"idempotency", tool.idempotency},
+                     {"promises", without_commands(tool.written_promises.to_json())}});
+  }
+  std::vector<std::string_view> figures;
+  for (const Figures kind : info.figures) figures.push_back(name_of(kind));
+  return dump_json({{"format", kFormat},
+                    {"version", kHistoryVersion},
+                    {"written_by", kVersion},
+                    {"scenario", info.scenario},
+                    {"scenario_file", info.scenario_file},
+                    {"tool", info.tool},
+                    {"stack_file", info.stack_file},
+                    {"allow_writes", info.allow_writes},
+                    {"seed", info.seed},
+                    {"started", info.started},
+                    {"protocol", name_of(info.protocol)},
+                    {"backends", info.backends},
+                    {"tools", tools},
+                    {"checks", info.checks},
+                    {"figures", figures}}) +
+         "\n";
+}
+
+RunInfo read_run_info(const Node& line) {
+  if (const Node* format = line.find("format"); !format || format->text != kFormat) {
+    line.fail("this is not a faultdrill history", "histories are the .jsonl files that --out DIR writes");
+  }
+  if (const Node& version = member(line, "version"); read_count(version) > kHistoryVersion) {
+    version.fail(fmt::format("this history has format version {}", version.text), "upgrade faultdrill to read it");
+  }
+  RunInfo info{.scenario = read_text(member(line, "scenario")),
+               .scenario_file = read_text(member(line, "scenario_file")),
+               .tool = read_text(member(line, "tool")),
+               .stack_file = read_text(member(line, "stack_file")),
+               .allow_writes = read_flag(member(line, "allow_writes")),
+               .seed = parse_number<uint64_t>(member(line, "seed").text).value_or(0),
+               .started = read_text(member(line, "started")),
+               .protocol = read_enum<Protocol>(member(line, "protocol")),
+               .backends = read_texts(member(line, "backends")),
+               .checks = read_texts(member(line, "checks")),
+               .figures = read_enums<Figures>(member(line, "figures"))};
+  for (const Node& tool : member(line, "tools").items) info.tools.push_back(read_tool_info(tool));
+  return info;
+}
+
+}  // namespace faultdrill

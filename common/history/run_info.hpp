@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/history/promises.hpp"
+
+namespace faultdrill {
+
+inline constexpr int kHistoryVersion = 1;
+
+/// What a scenario reports beside its checks.
+enum class Figures : uint8_t { signals, load };
+constexpr auto names_of(Figures /*tag*/) { return name_list("signals", "load"); }
+
+struct ToolInfo {
+  std::string name;
+  Effect effect{};
+  std::string route;
+  /// What the backend deduplicates on, or empty.
+  std::string idempotency;
+  Promises promises;
+  /// The same, as the stack file gave them.
+  Node written_promises;
+};
+
+/// The first line of a history: all that judging needs beside the events.
+struct RunInfo {
+  std::string scenario;
+  /// The scenario's file, or empty if it is built in.
+  std::string scenario_file;
+  /// The tool that this run of the scenario is about, or empty.
+  std::string tool;
+  std::string stack_file;
+  bool allow_writes = false;
+  uint64_t seed = 0;
+  /// ISO 8601, in UTC.
+  std::string started;
+  Protocol protocol{};
+  std::vector<std::string> backends;
+  std::vector<ToolInfo> tools;
+  std::vector<std::string> checks;
+  std::vector<Figures> figures;
+
+  [[nodiscard]] const ToolInfo* find_tool(std::string_view name) const;
+};
+
+std::string to_json_line(const RunInfo& info);
+/// Throws Error, also for a later format version.
+RunInfo read_run_info(const Node& line);
+
+}  // namespace faultdrill

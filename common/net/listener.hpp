@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "common/net/stream.hpp"
+
+namespace faultdrill {
+
+class Listener {
+ public:
+  /// Port 0 takes a free one. Throws Error if the address cannot be had.
+  Listener(Loop& loop, Address address, std::function<void(Stream)> on_connection);
+  ~Listener();
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+
+  [[nodiscard]] const Address& address() const;
+  /// While it refuses, the port stays bound, so that nothing else takes it.
+  void refuse(bool refusing);
+
+ private:
+  struct Core;
+  std::shared_ptr<Core> core_;
+};
+
+/// A loopback port for a program that binds it itself. It lies below the range that the kernel hands out, and no
+/// other PortClaim on this machine holds it.
+class PortClaim {
+ public:
+  PortClaim();
+  ~PortClaim();
+  PortClaim(const PortClaim&) = delete;
+  PortClaim& operator=(const PortClaim&) = delete;
+
+  [[nodiscard]] uint16_t port() const { return port_; }
+
+ private:
+  uint16_t port_ = 0;
+  int lock_ = -1;
+};
+
+}  // namespace faultdrill

@@ -1,0 +1,117 @@
+#include "common/net/loop.hpp"
+
+#include <algorithm>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+namespace faultdrill {
+namespace {
+
+namespace asio = boost::asio;
+
+constexpr Duration kLagProbeInterval = 20ms;
+constexpr Duration kNoticeableLag = 5ms;
+constexpr Duration kInFlightWait = 1ms;
+
+// An end that still reads is owed its peer's bytes, or, if the peer is not listed, its accept or its close.
+bool has_bytes_in_flight(const Loop::Wires& wires) {
+  return std::ranges::any_of(wires, [&](const auto& entry) {
+    const auto peer = wires.find({entry.first.second, entry.first.first});
+    return entry.second->reading && (peer == wires.end() || peer->second->sent > entry.second->received);
+  });
+}
+
+}  // namespace
+
+struct Loop::Reactor {
+  asio::io_context io{1};
+  asio::executor_work_guard<asio::io_context::executor_type> work{io.get_executor()};
+  asio::steady_timer alarm{io};
+  Duration alarm_at = kForever;
+};
+
+Timer& Timer::operator=(Timer&& other) noexcept {
+  cancel();
+  loop_ = std::exchange(other.loop_, nullptr);
+  key_ = other.key_;
+  return *this;
+}
+
+void Timer::cancel() {
+  if (loop_) std::exchange(loop_, nullptr)->timers_.erase(key_);
+}
+
+Loop::Loop() : reactor_(std::make_unique<Reactor>()) {}
+Loop::~Loop() = default;
+
+asio::io_context& Loop::io() { return reactor_->io; }
+
+Duration Loop::real_now() const {
+  return std::chrono::duration_cast<Duration>(std::chrono::steady_clock::now() - start_);
+}
+
+Timer Loop::at(Time when, std::function<void()> callback) {
+  const Timer::Key key{when, ++timers_made_};
+  timers_.emplace(key, std::move(callback));
+  return {*this, key};
+}
+
+void Loop::post(std::function<void()> callback) { asio::post(reactor_->io, std::move(callback)); }
+
+void Loop::turn() {
+  if (on_lag_) {
+    const Duration real = real_now();
+    if (real - back_by_ > kNoticeableLag) on_lag_(real - back_by_);
+    back_by_ = real;
+  }
+  if (fire_due_timers()) {
+    reactor_->io.poll_one();
+  } else if (!on_skip_) {
+    wait_for_work(on_lag_ ? kLagProbeInterval : kForever);
+  } else if (reactor_->io.poll_one() == 0 && !try_skip()) {
+    wait_for_work(kInFlightWait);
+  }
+}
+
+bool Loop::fire_due_timers() {
+  if (timers_.empty()) return false;
+  const Time due = now();
+  const uint64_t newest = timers_made_;
+  bool fired = false;
+  // Timers that these callbacks make wait a turn, so that sockets are never starved.
+  while (!timers_.empty() && timers_.begin()->first.first <= due && timers_.begin()->first.second <= newest) {
+    fired = true;
+    timers_.extract(timers_.begin()).mapped()();
+  }
+  return fired;
+}
+
+bool Loop::try_skip() {
+  if (timers_.empty() || holds_.use_count() > 1 || has_bytes_in_flight(wires_)) return false;
+  const Time next = timers_.begin()->first.first;
+  if (next >= kForever) return false;
+  if (const Duration jump = next - now(); jump > 0s) {
+    offset_ += jump;
+    on_skip_(jump);
+  }
+  return true;
+}
+
+void Loop::wait_for_work(Duration longest) {
+  Duration wake = longest == kForever ? kForever : real_now() + longest;
+  if (!timers_.empty()) wake = std::min(wake, timers_.begin()->first.first - offset_);
+  Reactor& reactor = *reactor_;
+  if (wake < reactor.alarm_at) {
+    reactor.alarm_at = wake;
+    reactor.alarm.expires_at(start_ + wake);
+    reactor.alarm.async_wait([&reactor](const boost::system::error_code& cancelled) {
+      if (!cancelled) reactor.alarm_at = kForever;
+    });
+  }
+  back_by_ = std::max(back_by_, reactor.alarm_at);
+  reactor.io.run_one();
+}
+
+}  // namespace faultdrill
