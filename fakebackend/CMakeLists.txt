@@ -1,0 +1,1 @@
+faultdrill_folder(fakebackend PUBLIC faultdrill_history faultdrill_net)

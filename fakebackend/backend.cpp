@@ -1,0 +1,125 @@
+#include "fakebackend/backend.hpp"
+
+namespace faultdrill {
+namespace {
+
+constexpr size_t kTargetExcerpt = 500;
+constexpr size_t kBodyExcerpt = 500;
+
+const Step kHealthy;
+
+}  // namespace
+
+Backend::Backend(Loop& loop, const BackendOptions& options, Recorder& recorder, Secrets& secrets, IntentTable& intents,
+                 Random random)
+    : loop_(loop),
+      recorder_(recorder),
+      secrets_(secrets),
+      intents_(intents),
+      random_(random),
+      router_(options.routes),
+      service_(loop, recorder, intents, random.derive("answers")),
+      release_(loop),
+      delivery_{loop, recorder, release_} {
+  for (const Route& route : router_.routes()) {
+    scripts_.push_back(std::make_shared<ScriptRun>(route.script, random_.derive(++scripts_set_)));
+  }
+  for (const auto& [name, address] : options.backends) {
+    Server& server = servers_.emplace_back(Server{name});
+    server.http = std::make_unique<HttpServer>(
+        loop, address,
+        HttpServer::Handlers{
+            [this, &server](HttpExchange& exchange) { return handle(exchange, server.name); },
+            [this, &server](const HttpMessage& request) { return drops_unread(request, server.name); }});
+  }
+}
+
+std::vector<BackendOptions::Listen> Backend::addresses() const {
+  std::vector<BackendOptions::Listen> addresses;
+  for (const Server& server : servers_) addresses.push_back({server.name, server.http->address()});
+  return addresses;
+}
+
+void Backend::set_script(const Script& script, const std::function<bool(const Route&)>& applies) {
+  const auto run = std::make_shared<ScriptRun>(script, random_.derive(++scripts_set_));
+  for (size_t position = 0; position < scripts_.size(); ++position) {
+    scripts_[position] = applies(router_.routes()[position]) ? run : nullptr;
+  }
+}
+
+void Backend::pin(Id intent, bool healthy) {
+  const auto& routes = router_.routes();
+  const auto route = std::ranges::find(routes, intents_[intent].tool, &Route::tool);
+  pinned_[intent] = healthy || route == routes.end() ? nullptr : scripts_[route - routes.begin()];
+}
+
+void Backend::refuse(bool refusing, std::string_view backend) {
+  for (Server& server : servers_) server.http->refuse(refusing && (backend.empty() || backend == server.name));
+}
+
+ScriptRun* Backend::script_for(const TiedRequest& tied) {
+  if (tied.role != Role::attempt) return nullptr;
+  if (const auto pinned = pinned_.find(tied.intent); pinned != pinned_.end()) return pinned->second.get();
+  return scripts_[tied.match.route - router_.routes().data()].get();
+}
+
+bool Backend::drops_unread(const HttpMessage& request, std::string_view backend) {
+  const TiedRequest tied = tie_request(request, router_, intents_, loop_.now());
+  const ScriptRun* script = script_for(tied);
+  // A token may yet come in the body.
+  if (!script || (tied.intent == 0 && !intents_.empty())) return false;
+  return script->drops_unread({tied.intent, request.header(tied.match.route->idempotency), backend, &request});
+}
+
+void Backend::record_arrival(RequestArrived& arrived, const HttpMessage& request) {
+  arrived.method = request.method;
+  arrived.credentials = secrets_.digest_credentials(credentials_of(request, secrets_));
+  const std::string target = secrets_.excerpt(request.target, kTargetExcerpt);
+  const std::string body = request.body.empty() ? "" : secrets_.excerpt(request.body, kBodyExcerpt);
+  RequestArrived recorded = arrived;
+  recorded.target = target;
+  recorded.body = body;
+  recorder_.record(recorded);
+}
+
+Task<> Backend::handle(HttpExchange& exchange, std::string_view backend) {
+  const HttpMessage& request = exchange.request();
+  const Time now = loop_.now();
+  TiedRequest tied = tie_request(request, router_, intents_, now);
+  RequestArrived arrived{
+      .id = ++requests_, .intent = tied.intent, .role = tied.role, .tie = tied.tie, .backend = backend};
+  if (tied.role == Role::unrouted) {
+    const std::string nearest = router_.nearest_route(request);
+    arrived.note = nearest;
+    record_arrival(arrived, request);
+    return deliver(exchange, arrived.id,
+                   {error_response(404, "No route takes this request; the nearest is " + nearest)}, nullptr, 0s);
+  }
+
+  ScriptRun* script = script_for(tied);
+  RequestView view(request, std::move(tied.match));
+  const std::string key = view.idempotency_key();
+  Random random = random_;
+  auto step = script ? script->take({tied.intent, key, backend, &request}, now, random) : nullptr;
+  arrived.tool = view.route().tool;
+  if (step) arrived.note = step->text;
+  if (exchange.has_whole_request()) arrived.payload = secrets_.digest(view.payload());
+  if (!key.empty() && std::ranges::count(view.route().volatile_fields, view.route().idempotency) == 0) {
+    arrived.key = secrets_.digest(key);
+  }
+  record_arrival(arrived, request);
+  if (tied.role == Role::attempt && tied.intent != 0) intents_.attempt_arrived(tied.intent, tied.tie, now);
+  Service::Reply reply = service_.serve({view, arrived, key}, step ? *step : kHealthy);
+  const Duration delay = step ? step->delay.draw(random) : 0s;
+  return deliver(exchange, arrived.id, std::move(reply), std::move(step), delay);
+}
+
+Task<> Backend::deliver(HttpExchange& exchange, Id request, Service::Reply reply, std::shared_ptr<const Step> step,
+                        Duration delay) {
+  Delivery delivery(delivery_, exchange, request, reply.replayed);
+  if (!step) co_return delivery.send(reply.response);
+  const std::shared_ptr<void> held = held_;
+  co_await delivery.send(std::move(reply.response), *step, delay);
+}
+
+}  // namespace faultdrill

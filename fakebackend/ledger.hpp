@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+#include "common/history/recorder.hpp"
+#include "common/net/http.hpp"
+#include "common/net/loop.hpp"
+
+namespace faultdrill {
+
+/// The writes that the backend has applied. It holds only those that a key or a lookup can find again; the history
+/// has them all.
+class Ledger {
+ public:
+  struct Write {
+    Id id = 0;
+    Id request = 0;
+    Digest payload = 0;
+    HttpMessage answer;
+    bool landed = false;
+  };
+
+  Ledger(Loop& loop, Recorder& recorder) : loop_(loop), recorder_(recorder) {}
+
+  [[nodiscard]] Id next_id() const { return writes_ + 1; }
+  /// Commits after `delay`, whatever the client does meanwhile. `handles` are the names that a lookup may give.
+  void add(Write write, Duration delay, const std::string& key, const std::vector<std::string>& handles);
+
+  /// A write that has landed or is about to, or null.
+  [[nodiscard]] const Write* find_key(const std::string& key) const;
+  /// A write that has landed, or null.
+  [[nodiscard]] const Write* find_handle(const std::string& handle) const;
+
+  /// When the last late write lands, or a past time.
+  [[nodiscard]] Time settles_at() const { return settles_at_; }
+
+ private:
+  Loop& loop_;
+  Recorder& recorder_;
+  Id writes_ = 0;
+  Time settles_at_{};
+  std::unordered_map<std::string, std::shared_ptr<const Write>> by_key_;
+  std::unordered_map<std::string, std::shared_ptr<const Write>> by_handle_;
+  std::map<Id, Timer> late_;
+};
+
+}  // namespace faultdrill

@@ -1,0 +1,51 @@
+#include "fakebackend/router.hpp"
+
+#include <algorithm>
+
+namespace faultdrill {
+
+Router::Router(std::vector<Route> routes) : routes_(std::move(routes)) {
+  for (const Route& route : routes_) {
+    Branch* branch = &root_;
+    for (const RoutePattern::Piece& piece : route.match.segments()) {
+      std::unique_ptr<Branch>& next = piece.parameter.empty() ? branch->literals[piece.prefix] : branch->parameter;
+      if (!next) next = std::make_unique<Branch>();
+      branch = next.get();
+    }
+    branch->routes.push_back(&route);
+  }
+}
+
+void Router::collect(const Branch& branch, std::string_view rest, const HttpMessage& request,
+                     std::vector<RouteMatch>& found) {
+  for (const Route* route : branch.routes) {
+    if (!rest.empty() && !route->match.takes_rest()) continue;
+    if (auto parameters = route->match.match(request.method, request.target))
+      found.push_back({route, std::move(*parameters)});
+  }
+  if (rest.empty()) return;
+  const std::string_view segment = rest.substr(1, rest.find('/', 1) - 1);
+  rest.remove_prefix(segment.size() + 1);
+  if (const auto next = branch.literals.find(percent_decoded(segment)); next != branch.literals.end()) {
+    collect(*next->second, rest, request, found);
+  }
+  if (branch.parameter) collect(*branch.parameter, rest, request, found);
+}
+
+std::vector<RouteMatch> Router::match(const HttpMessage& request) const {
+  std::vector<RouteMatch> found;
+  collect(root_, path_of(request.target), request, found);
+  std::ranges::sort(found, [](const RouteMatch& left, const RouteMatch& right) {
+    return std::pair(right.route->match.specificity(), left.route) <
+           std::pair(left.route->match.specificity(), right.route);
+  });
+  return found;
+}
+
+std::string Router::nearest_route(const HttpMessage& request) const {
+  std::vector<std::string> texts;
+  for (const Route& route : routes_) texts.push_back(route.match.text());
+  return std::string(nearest(request.method + " " + std::string(path_of(request.target)), texts));
+}
+
+}  // namespace faultdrill

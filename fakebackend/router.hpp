@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "fakebackend/route.hpp"
+
+namespace faultdrill {
+
+struct RouteMatch {
+  const Route* route = nullptr;
+  Pairs parameters;
+};
+
+/// Finds a request's routes in time that does not grow with their number.
+class Router {
+ public:
+  explicit Router(std::vector<Route> routes);
+  Router(const Router&) = delete;
+  Router& operator=(const Router&) = delete;
+
+  [[nodiscard]] const std::vector<Route>& routes() const { return routes_; }
+  /// Every route that takes the request: the most specific first, then in the order given.
+  [[nodiscard]] std::vector<RouteMatch> match(const HttpMessage& request) const;
+  /// The text of the route that is most like the request.
+  [[nodiscard]] std::string nearest_route(const HttpMessage& request) const;
+
+ private:
+  struct Branch {
+    std::map<std::string, std::unique_ptr<Branch>, std::less<>> literals;
+    std::unique_ptr<Branch> parameter;
+    std::vector<const Route*> routes;
+  };
+
+  static void collect(const Branch& branch, std::string_view rest, const HttpMessage& request,
+                      std::vector<RouteMatch>& found);
+
+  std::vector<Route> routes_;
+  Branch root_;
+};
+
+}  // namespace faultdrill
