@@ -1,0 +1,1 @@
+faultdrill_folder(driver PUBLIC faultdrill_history faultdrill_net)

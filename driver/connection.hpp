@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "common/net/http_client.hpp"
+#include "driver/launch.hpp"
+#include "driver/reply.hpp"
+#include "driver/tool_options.hpp"
+
+namespace faultdrill {
+
+class McpClient;
+
+/// The driver's way into one launch of the stack, over MCP or plain HTTP.
+class Connection {
+ public:
+  Connection(Loop& loop, Launch& launch, const StackOptions& options, const Secrets& secrets);
+  ~Connection();
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  /// Waits until the stack is ready, and gives the era that it speaks. Throws StackDown.
+  Task<McpEra> open(McpEra era);
+  /// Throws Error if the server lists its tools and this is not among them.
+  void require_tool(const std::string& name) const;
+
+  /// Cancelling the task cancels the call.
+  Task<Reply> call(const ToolOptions& tool, const Tokens& tokens);
+
+ private:
+  Task<> open_mcp(McpEra era);
+  Task<Reply> call_over_http(HttpMessage request);
+
+  Loop& loop_;
+  Launch& launch_;
+  const StackOptions& options_;
+  const Secrets& secrets_;
+  std::unique_ptr<McpClient> mcp_;
+  std::optional<HttpClient> http_;
+  std::string base_path_;
+  Pairs headers_;
+};
+
+}  // namespace faultdrill

@@ -1,0 +1,115 @@
+#include "driver/driver.hpp"
+
+#include "common/history/markers.hpp"
+
+namespace faultdrill {
+namespace {
+
+constexpr size_t kExcerpt = 400;
+/// Patterns see this much of a result.
+constexpr size_t kMostMatched = 64 << 10;
+
+/// Long enough past the deadline that a miss is beyond doubt.
+Duration patience_for(Duration deadline) { return scaled(deadline, 1.1) + 1500ms; }
+
+std::optional<TurnEnd> reason_to_stop(const Driver::Result& result, int steps, Duration time_left) {
+  if (result.succeeded) return TurnEnd::succeeded;
+  if (result.outcome == Outcome::no_answer || result.outcome == Outcome::cancelled) return TurnEnd::no_answer;
+  if (result.do_not_retry) return TurnEnd::told_to_stop;
+  if (result.stated_wait && *result.stated_wait > std::max<Duration>(time_left, 0s)) return TurnEnd::wait_too_long;
+  if (steps == kAgentStepLimit) return TurnEnd::step_limit;
+  return std::nullopt;
+}
+
+std::string without_token(std::string text, const Tokens& tokens) {
+  replace_all(text, tokens.uuid, "");
+  replace_all(text, tokens.word, "");
+  replace_all(text, tokens.number, "");
+  return text;
+}
+
+}  // namespace
+
+Task<Driver::Result> Driver::pursue(const ToolOptions& tool, Manner manner) {
+  const Id intent = intents_.add(tool.info.name, tool.uses("number"));
+  const Tokens& tokens = intents_[intent].tokens;
+  const std::string_view token = tool.uses("token")    ? tokens.word
+                                 : tool.uses("uuid")   ? tokens.uuid
+                                 : tool.uses("number") ? tokens.number
+                                                       : tokens.trace_id;
+  recorder_.record(IntentMade{.id = intent, .tool = tool.info.name, .token = token, .purpose = manner.purpose});
+  if (manner.on_intent) manner.on_intent(intent);
+
+  const Time turn_deadline = loop_.now() + tool.info.promises.deadline;
+  for (int steps = 1;; ++steps) {
+    Result result = co_await call(tool, intent, manner);
+    if (!manner.agent) co_return result;
+    if (const auto reason = reason_to_stop(result, steps, turn_deadline - loop_.now())) {
+      recorder_.record(TurnEnded{.intent = intent, .reason = *reason});
+      co_return result;
+    }
+    manner.scheduled.reset();
+    if (result.stated_wait) co_await sleep_for(loop_, *result.stated_wait);
+  }
+}
+
+Task<Driver::Result> Driver::call(const ToolOptions& tool, Id intent, const Manner& manner) {
+  const Id id = ++calls_;
+  const size_t attempts_before = intents_[intent].attempts;
+  intents_.call_began(intent);
+  recorder_.record(CallSent{.id = id,
+                            .intent = intent,
+                            .behind = manner.scheduled ? std::max<Duration>(loop_.now() - *manner.scheduled, 0s) : 0s});
+  const Reply reply = co_await await_reply(tool, intent, manner);
+  Result result = record(id, intent, reply);
+  intents_.call_ended(intent, loop_.now(), result.succeeded);
+  result.attempts = intents_[intent].attempts - attempts_before;
+  if (result.attempts > 0) last_reached_ = loop_.now();
+  co_return result;
+}
+
+Task<Reply> Driver::await_reply(const ToolOptions& tool, Id intent, const Manner& manner) {
+  const Promises& promises = tool.info.promises;
+  const Time start = loop_.now();
+  const Time give_up = start + manner.cancel_after.value_or(patience_for(promises.deadline));
+  // A call that retries without end has shown all that it will.
+  const size_t runaway = intents_[intent].attempts + 200 + 10 * static_cast<size_t>(promises.attempts);
+  Task<Reply> calling = connection_->call(tool, intents_[intent].tokens);
+  for (Duration watched = 250ms; loop_.now() < give_up && intents_[intent].attempts < runaway; watched *= 2) {
+    co_await wait_for(loop_, calling, std::min(give_up, start + watched));
+    if (!calling.running()) co_return calling.result();
+  }
+  co_return Reply{manner.cancel_after ? Outcome::cancelled : Outcome::no_answer};
+}
+
+Driver::Result Driver::record(Id call, Id intent, const Reply& reply) {
+  const std::string whole = reply.text + "\n" + reply.details;
+  const std::string_view matched = std::string_view(whole).substr(0, kMostMatched);
+  const bool is_success = reply.outcome == Outcome::success;
+  const bool says_failure = is_success && patterns_.failure.found_in(matched);
+  const bool failed = !is_success || says_failure;
+  Result result{.intent = intent,
+                .outcome = reply.outcome,
+                .succeeded = !failed,
+                .do_not_retry = failed && patterns_.do_not_retry.found_in(matched),
+                .stated_wait = failed ? stated_wait(matched) : std::nullopt,
+                .status = reply.status,
+                .excerpt = secrets_.excerpt(trim(reply.text), kExcerpt)};
+  const std::string markers = find_markers(whole);
+  const bool has_text = !reply.text.empty() || reply.status != 0;
+  recorder_.record(
+      CallEnded{.call = call,
+                .outcome = reply.outcome,
+                .status = reply.status,
+                .says_failure = says_failure,
+                .do_not_retry = result.do_not_retry,
+                .unknown_outcome = patterns_.unknown_outcome.found_in(matched),
+                .fallback = is_success && patterns_.fallback.found_in(matched),
+                .has_retry_after = reply.has_retry_after,
+                .markers = markers,
+                .shape = secrets_.digest(without_token(has_text ? reply.text : whole, intents_[intent].tokens)),
+                .text = result.excerpt});
+  return result;
+}
+
+}  // namespace faultdrill

@@ -1,0 +1,146 @@
+#include "driver/launch.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace faultdrill {
+namespace {
+
+constexpr Duration kLongestCommand = 5min;
+
+/// What any program needs. The rest could hold the address or the keys of a real service.
+bool is_inherited(std::string_view name) {
+  constexpr auto kNames =
+      name_list("PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LANGUAGE", "TZ", "TMPDIR", "LD_LIBRARY_PATH",
+                "JAVA_HOME", "DOTNET_ROOT", "VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_ROOT", "PYENV_VERSION");
+  return name.starts_with("LC_") || std::ranges::count(kNames, name) > 0;
+}
+
+Pairs inherited_environment() {
+  Pairs variables;
+  for (char** entry = environ; *entry; ++entry) {
+    const std::string_view text = *entry;
+    const std::string_view name = text.substr(0, text.find('='));
+    if (is_inherited(name)) variables.push_back({std::string(name), std::string(text.substr(text.find('=') + 1))});
+  }
+  return variables;
+}
+
+}  // namespace
+
+Launch::Launch(Loop& loop, const StackOptions& options, std::vector<BackendAddress> backends, Secrets& secrets)
+    : loop_(loop), options_(options), backends_(std::move(backends)), secrets_(secrets) {
+  for (const auto& [name, text] : options.files) write_file(folder_.path() / name, text.render(fillings()));
+  if (!options.command) return;
+  Process::Options start = process_options(*options.command);
+  start.talks_on_stdout = options.protocol == Protocol::mcp_stdio;
+  process_.emplace(loop, std::move(start));
+}
+
+Filling Launch::filling(std::string_view name) const {
+  if (name == "port") return {std::to_string(port())};
+  if (name == "dir") return {folder_.path().string()};
+  if (const auto variable = environment_filling(name)) {
+    if (is_secret_name(name)) secrets_.add(variable->text);
+    return *variable;
+  }
+  for (const auto& [backend, address] : backends_) {
+    const std::string prefix = name.starts_with("backends.") ? "backends." + backend : "backend";
+    if (name == prefix) return {address.url()};
+    if (name == prefix + ".port") return {std::to_string(address.port)};
+  }
+  return {};
+}
+
+Fillings Launch::fillings() const {
+  return [this](std::string_view name) { return filling(name); };
+}
+
+Url Launch::url() const {
+  const std::string text = options_.url.render(fillings());
+  if (const auto url = parse_url(text)) return *url;
+  throw Error("stack.url is not an http:// URL: " + printable(secrets_.excerpt(text, 200)));
+}
+
+Pairs Launch::headers() const {
+  Pairs headers;
+  for (const auto& [name, value] : options_.headers) {
+    headers.push_back({name, value.render(fillings())});
+    if (is_secret_name(name)) secrets_.add(headers.back().value);
+  }
+  return headers;
+}
+
+Process::Options Launch::process_options(const Command& command) const {
+  Pairs environment = inherited_environment();
+  for (const auto& variable : options_.env) {
+    std::erase_if(environment, [&](const Pair& inherited) { return inherited.name == variable.name; });
+    environment.push_back({variable.name, variable.value.render(fillings())});
+    // AUTH_URL and TOKEN_ENDPOINT name the backend, which evidence must be able to show.
+    const std::string& value = environment.back().value;
+    if (is_secret_name(variable.name) && !value.starts_with("http") && !value.starts_with('/')) secrets_.add(value);
+  }
+  return {command.render(fillings()), environment, options_.folder, folder_.path()};
+}
+
+Task<> Launch::wait_for_port() {
+  const Address address = url().address;
+  // A stack that is already running is either there or not, once any reset has had its time.
+  const Duration patience =
+      options_.command || options_.reset ? options_.ready_within : std::min<Duration>(options_.ready_within, 2s);
+  for (const Time deadline = loop_.now() + patience; loop_.now() < deadline;) {
+    Task<Stream> connecting = Stream::connect(loop_, address);
+    co_await wait_for(loop_, connecting, deadline);
+    if (!connecting.running() && connecting.result().state() != Stream::State::refused) co_return;
+    co_await require_alive();
+    co_await sleep_for(loop_, 10ms);
+  }
+  const std::string_view hint = options_.command ? "give the stack {{port}} to listen on, or raise stack.ready_within"
+                                                 : "start the stack first, or give stack.command";
+  throw StackDown(fmt::format("nothing listened on {} within {}\n  hint: {}{}", printable(address.authority()),
+                              describe(patience), hint, last_output()));
+}
+
+bool Launch::has_died() const {
+  return process_ && process_->exited() && (!process_->succeeded() || process_->all_gone());
+}
+
+Task<> Launch::require_alive(Duration patience) {
+  if (!process_ || (patience == 0s && !has_died())) co_return;
+  co_await process_->wait_for_exit(loop_.now() + patience);
+  if (has_died()) throw StackDown("the stack " + process_->describe_exit() + last_output());
+}
+
+std::string Launch::last_output() const { return process_ ? last_output(*process_) : ""; }
+
+std::string Launch::last_output(const Process& process) const {
+  constexpr size_t kMostLines = 20;
+  const std::vector<std::string_view> lines = split(trim(process.log()), '\n');
+  if (lines.back().empty()) return "";
+  std::string text = "\n  its last output:";
+  for (size_t line = lines.size() - std::min(lines.size(), kMostLines); line < lines.size(); ++line) {
+    std::string shown = secrets_.excerpt(lines[line], 300);
+    std::erase(shown, '\r');
+    replace_all(shown, "\t", "    ");
+    text += "\n    " + printable(shown);
+  }
+  return text;
+}
+
+Task<> Launch::run(const Command& command, std::string_view title) {
+  const auto clock_held = loop_.hold_clock();
+  // Kept, because a reset command may start the stack in the background.
+  Process& process = commands_.emplace_back(loop_, process_options(command));
+  process.input().reset();
+  co_await process.wait_for_exit(loop_.now() + kLongestCommand);
+  if (!process.exited()) {
+    throw Error(fmt::format("{} did not end within {}{}", title, describe(kLongestCommand), last_output(process)));
+  }
+  if (!process.succeeded()) throw Error(fmt::format("{} {}{}", title, process.describe_exit(), last_output(process)));
+}
+
+Task<> Launch::stop() {
+  if (process_) co_await process_->stop();
+}
+
+}  // namespace faultdrill

@@ -1,0 +1,167 @@
+#include "driver/mcp_client.hpp"
+
+#include <fmt/core.h>
+
+#include "common/net/mcp.hpp"
+
+namespace faultdrill {
+namespace {
+
+/// Some servers of the handshake era say nothing to a method that they do not know.
+constexpr Duration kProbePatience = 5s;
+constexpr int kMostPages = 1000;
+constexpr int kMostRounds = 20;
+
+Reply read_tool_result(const Json& result) {
+  if (!result.is_object()) return {Outcome::malformed, 0, "the result is not an object: " + dump_json(result)};
+  const Json& type = json_at(result, "resultType");
+  if (!type.is_null() && type != "complete")
+    return {Outcome::malformed, 0, "the result is not complete: " + dump_json(result)};
+  std::vector<std::string> texts;
+  for (const Json& block : json_at(result, "content")) {
+    const Json& text = json_at(block, json_at(block, "type") == "resource" ? "resource.text" : "text");
+    if (text.is_string()) texts.push_back(text);
+  }
+  return {json_at(result, "isError") == true ? Outcome::tool_error : Outcome::success, 0, join(texts, "\n"),
+          json_text(json_at(result, "structuredContent"))};
+}
+
+Reply read_failure(const McpResponse& response) {
+  if (response.message.is_null()) return {response.failure, response.http_status, response.problem};
+  const Json& code = json_at(response.message, "error.code");
+  return {Outcome::rpc_error, code.is_number_integer() ? code.get<int>() : 0,
+          json_text(json_at(response.message, "error.message")), json_text(json_at(response.message, "error.data"))};
+}
+
+void mirror_in_headers(const Json& schema, const Json& arguments, Pairs& headers) {
+  for (const auto& [name, property] : json_at(schema, "properties").items()) {
+    if (!arguments.contains(name) || arguments[name].is_null()) continue;
+    if (const Json& header = json_at(property, "x-mcp-header"); header.is_string()) {
+      headers.push_back(
+          {"Mcp-Param-" + percent_encoded(json_text(header)), mcp::header_value(json_text(arguments[name]))});
+    }
+    mirror_in_headers(property, arguments[name], headers);
+  }
+}
+
+}  // namespace
+
+Json answer_to_server(const Json& request) {
+  if (request["method"] == "ping") return mcp::result(request["id"], Json::object());
+  return mcp::error(request["id"], mcp::kUnknownMethod, "Method not found");
+}
+
+/// Tells the server if a request is dropped unanswered. In the modern era over HTTP, hanging up has told it already.
+class McpClient::Cancellation {
+ public:
+  Cancellation(McpClient& client, int64_t id) : client_(client), id_(id) {}
+  Cancellation(const Cancellation&) = delete;
+  Cancellation& operator=(const Cancellation&) = delete;
+  ~Cancellation() {
+    if (id_ == 0 || (client_.over_http_ && client_.era_ == McpEra::modern)) return;
+    client_.notifications_.add(client_.transport_->notify(
+        mcp::notification("notifications/cancelled", {{"requestId", id_}}), client_.version_header()));
+  }
+  void dismiss() { id_ = 0; }
+
+ private:
+  McpClient& client_;
+  int64_t id_;
+};
+
+McpClient::McpClient(Loop& loop, std::unique_ptr<McpTransport> transport, bool over_http)
+    : loop_(loop), transport_(std::move(transport)), over_http_(over_http), notifications_(loop) {}
+
+Pairs McpClient::version_header() const {
+  return version_.empty() ? Pairs() : Pairs{{"MCP-Protocol-Version", version_}};
+}
+
+Task<McpResponse> McpClient::request(std::string method, Json params, Pairs headers) {
+  for (Pair& header : version_header()) headers.push_back(std::move(header));
+  if (era_ == McpEra::modern) {
+    Json& meta = params["_meta"];
+    meta[mcp::kVersionKey] = version_;
+    meta["io.modelcontextprotocol/clientCapabilities"] = Json::object();
+    meta["io.modelcontextprotocol/clientInfo"] = mcp::implementation();
+    headers.push_back({"Mcp-Method", method});
+  }
+  Cancellation cancellation(*this, ++requests_);
+  if (method != "tools/call") cancellation.dismiss();
+  McpResponse response =
+      co_await transport_->request(mcp::request(requests_, method, std::move(params)), std::move(headers));
+  cancellation.dismiss();
+  co_return response;
+}
+
+Task<std::optional<Reply>> McpClient::connect(McpEra era) {
+  if (era != McpEra::handshake) {
+    era_ = McpEra::modern;
+    version_ = mcp::kModernVersion;
+    Task<McpResponse> probe = request("server/discover", Json::object());
+    const Time give_up = era == McpEra::any && !over_http_ ? loop_.now() + kProbePatience : kForever;
+    co_await wait_for(loop_, probe, give_up);
+    const McpResponse response = probe.running() ? McpResponse() : probe.result();
+    const Json& versions = json_at(response.message, "result.supportedVersions");
+    if (std::count(versions.begin(), versions.end(), version_) > 0) {
+      co_await list_tools();
+      co_return std::nullopt;
+    }
+    if (era == McpEra::modern) co_return read_failure(response);
+  }
+  std::optional<Reply> failure = co_await shake_hands();
+  if (!failure) co_await list_tools();
+  co_return failure;
+}
+
+Task<std::optional<Reply>> McpClient::shake_hands() {
+  era_ = McpEra::handshake;
+  version_.clear();
+  Json params{{"protocolVersion", mcp::kHandshakeVersions.front()},
+              {"capabilities", Json::object()},
+              {"clientInfo", mcp::implementation()}};
+  const McpResponse response = co_await request("initialize", std::move(params));
+  if (!response.message.contains("result")) co_return read_failure(response);
+  version_ = json_text(json_at(response.message, "result.protocolVersion"));
+  if (!mcp::is_handshake_version(version_)) {
+    co_return Reply{Outcome::malformed, 0, fmt::format("it offers the unknown revision \"{}\"", version_)};
+  }
+  co_await transport_->notify(mcp::notification("notifications/initialized", Json::object()), version_header());
+  co_return std::nullopt;
+}
+
+Task<> McpClient::list_tools() {
+  Json params = Json::object();
+  for (int page = 0; page < kMostPages; ++page) {
+    Task<McpResponse> listing = request("tools/list", params);
+    co_await wait_for(loop_, listing, loop_.now() + kProbePatience);
+    if (listing.running()) co_return;
+    const McpResponse response = listing.result();
+    for (const Json& tool : json_at(response.message, "result.tools")) {
+      tools_[json_text(json_at(tool, "name"))] = json_at(tool, "inputSchema");
+    }
+    params["cursor"] = json_at(response.message, "result.nextCursor");
+    if (!params["cursor"].is_string()) co_return;
+  }
+}
+
+Task<Reply> McpClient::call(std::string tool, Json arguments, std::string traceparent) {
+  Pairs headers{{"traceparent", traceparent}};
+  if (era_ == McpEra::modern) {
+    headers.push_back({"Mcp-Name", mcp::header_value(tool)});
+    if (const auto schema = tools_.find(tool); schema != tools_.end())
+      mirror_in_headers(schema->second, arguments, headers);
+  }
+  Json params{{"name", tool}, {"arguments", std::move(arguments)}, {"_meta", {{"traceparent", traceparent}}}};
+  for (int round = 1;; ++round) {
+    const McpResponse response = co_await request("tools/call", params, headers);
+    if (!response.message.contains("result")) co_return read_failure(response);
+    const Json& result = response.message["result"];
+    // A server that asks only for its own state back needs no user.
+    const bool asks_only_state = json_at(result, "resultType") == "input_required" &&
+                                 json_at(result, "inputRequests").empty() && result.contains("requestState");
+    if (!asks_only_state || round == kMostRounds) co_return read_tool_result(result);
+    params["requestState"] = result["requestState"];
+  }
+}
+
+}  // namespace faultdrill
