@@ -1,0 +1,79 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "common/base/random.hpp"
+#include "common/config/route_pattern.hpp"
+#include "common/config/template.hpp"
+#include "common/config/values.hpp"
+#include "common/net/http.hpp"
+#include "common/net/loop.hpp"
+
+namespace faultdrill::gateway {
+
+struct Tool {
+  std::string name;
+  RoutePattern route;
+  Effect effect{};
+  /// The header that the backend deduplicates on, or empty.
+  std::string idempotency;
+  std::optional<RoutePattern> lookup;
+};
+
+/// One call on its way through the stages.
+struct Job {
+  const Tool& tool;
+  HttpMessage request;
+  /// Asks whether the write has committed.
+  std::optional<HttpMessage> lookup;
+  Random random;
+  /// Empty for the first backend.
+  std::string backend;
+  Time deadline = kForever;
+  /// A write has been sent and nothing shows that it was not applied.
+  bool maybe_committed = false;
+};
+
+struct Result {
+  enum class Kind : uint8_t { response, refused, reset, timeout, circuit_open, throttled, disabled };
+
+  Kind kind{};
+  HttpMessage response;
+  /// When the gateway itself rejects a call: how long that is likely to last.
+  Duration wait{};
+  /// What the caller is told about an answer that is not fresh.
+  std::string label;
+
+  [[nodiscard]] bool succeeded() const { return kind == Kind::response && is_success(response.status); }
+  /// The gateway turned it away, so it says nothing about the backend.
+  [[nodiscard]] bool rejected() const { return kind >= Kind::circuit_open; }
+  /// The caller's own fault: a 4xx other than 408 and 429.
+  [[nodiscard]] bool callers_fault() const;
+  /// Whether it is one of these statuses, `reset` or `timeout`. A refused connection counts as a reset.
+  [[nodiscard]] bool is_one_of(const std::vector<std::string>& failures) const;
+  /// The wait that the response states in one of these forms.
+  [[nodiscard]] std::optional<Duration> retry_after(const std::vector<RetryAfterForm>& forms, WallTime now) const;
+};
+
+/// The rest of the pipeline. Cancelling the task ends the work.
+using Next = std::function<Task<Result>(Job&)>;
+
+/// What stages share.
+struct Context {
+  Loop& loop;
+  Fillings fillings;
+  /// Where relative paths start.
+  std::filesystem::path folder;
+};
+
+/// Wraps `next` in a stage: a class with `Task<Result> run(Job&, const Next&)`, which then lives as long as the result.
+template <typename Stage, typename... Arguments>
+Next wrap(Next next, Arguments&&... arguments) {
+  return [stage = std::make_shared<Stage>(std::forward<Arguments>(arguments)...), next = std::move(next)](Job& job) {
+    return stage->run(job, next);
+  };
+}
+
+}  // namespace faultdrill::gateway
