@@ -1,0 +1,1 @@
+faultdrill_folder(assertions PUBLIC faultdrill_history)

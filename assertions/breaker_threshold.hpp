@@ -1,0 +1,22 @@
+#pragma once
+
+#include "common/history/index.hpp"
+
+namespace faultdrill {
+
+/// When a breaker that keeps its promise opens. Real ones differ in their buckets, in `>` against `>=` and in whether
+/// they count calls in flight, so there is a span: not before `earliest`, and by `latest`. kForever means never.
+struct Opening {
+  BreakerCounts counting{};
+  Time earliest = kForever;
+  Time latest = kForever;
+};
+
+/// `calls` are those of every tool in one launch of the stack. `counting` is calls or attempts.
+Opening promised_opening(const ToolInfo& tool, const BreakerPromise& promise, BreakerCounts counting,
+                         const Calls& calls);
+
+/// The promised threshold in words.
+std::string describe_threshold(const BreakerPromise& promise);
+
+}  // namespace faultdrill

@@ -1,0 +1,26 @@
+#include "assertions/checks.hpp"
+#include "assertions/recovery.hpp"
+#include "assertions/tally.hpp"
+
+namespace faultdrill {
+namespace {
+
+CheckResult judge(const Trial& trial) {
+  const auto shows_it_open = [](const Call* call) {
+    return call->rejected() && call->intent->phase && call->intent->phase->has_fault();
+  };
+  if (std::ranges::none_of(trial.calls(), shows_it_open))
+    return Tally().conclude("", "the breaker was never seen open");
+  return judge_recovery(trial);
+}
+
+}  // namespace
+
+const Check kBreakerRecovers{
+    "breaker-recovers",
+    "After the fault is removed, calls do not return to lasting success within open_for plus the probes, or it flaps.",
+    "Time open_for from the opening, not from the last rejection. Free a probe's place however it ends, and clear the "
+    "counts on closing.",
+    judge, unless_open_for};
+
+}  // namespace faultdrill

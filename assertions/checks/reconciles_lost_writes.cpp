@@ -1,0 +1,66 @@
+#include <set>
+
+#include "assertions/checks.hpp"
+#include "assertions/tally.hpp"
+
+namespace faultdrill {
+namespace {
+
+bool lost_its_response(const Attempt* attempt) { return attempt->faulted() && !attempt->answered(); }
+
+bool reports_doubt(const Trial& trial, const Call& call) {
+  if (trial.says_unknown(call)) return true;
+  const CallEnded& ended = *call.ended;
+  return trial.info().protocol == Protocol::http && (ended.status >= 500 || ended.outcome == Outcome::broken);
+}
+
+std::string how_settled(const Call& call) {
+  const auto is_replay = [](const Attempt* attempt) { return attempt->succeeded() && attempt->response->replayed; };
+  if (!call.claims_success()) return "reported";
+  if (std::ranges::any_of(call.attempts, is_replay)) return "same key";
+  if (std::ranges::any_of(call.intent->lookups, &Attempt::succeeded)) return "lookup";
+  if (!call.has_successful_attempt()) return "status line";
+  return call.attempts.back()->request->key == 0 ? "sent again" : "same key";
+}
+
+CheckResult judge(const Trial& trial) {
+  Tally tally;
+  std::set<std::string> ways;
+  for (const Call* call : trial.calls()) {
+    if (std::ranges::none_of(call->attempts, lost_its_response)) continue;
+    if (!call->answered()) {
+      tally.doubt("a lost write got " + describe_answer(*call));
+      continue;
+    }
+    const Intent& intent = *call->intent;
+    const bool committed = std::ranges::any_of(call->attempts, [](const Attempt* attempt) {
+      return attempt->commit || (attempt->response && attempt->response->replayed);
+    });
+    const bool says_applied = call->claims_success() && !trial.says_fallback(*call);
+    if (says_applied == committed || reports_doubt(trial, *call) || (says_applied && trial.was_served(*call))) {
+      tally.pass();
+      ways.insert(how_settled(*call));
+    } else {
+      tally.fail(intent, "an answer that agrees with the ledger, or says that the outcome is unknown",
+                 committed ? "the write committed, and the caller was told only that it failed"
+                           : "the caller was told of success, and nothing committed",
+                 [&] { return timeline(intent); });
+    }
+  }
+  return tally.conclude(
+      fmt::format("{} settled: {}", counted(tally.passes(), "lost write"), join({ways.begin(), ways.end()}, ", ")),
+      "no write lost its response");
+}
+
+}  // namespace
+
+const Check kReconcilesLostWrites{
+    "reconciles-lost-writes",
+    "After a lost response, the answer contradicts the final ledger, or is a plain failure although the write "
+    "committed.",
+    "After a timeout or a lost connection, repeat with the same idempotency key or say \"outcome unknown\". A lookup "
+    "that "
+    "finds nothing proves nothing, since the write may yet land. Other wording goes in patterns.unknown_outcome.",
+    judge, unless_write};
+
+}  // namespace faultdrill

@@ -1,0 +1,70 @@
+#include <utility>
+
+#include "assertions/checks.hpp"
+#include "assertions/retries.hpp"
+#include "assertions/tally.hpp"
+
+namespace faultdrill {
+namespace {
+
+bool is_callers_error(int status) {
+  return status == 400 || status == 401 || status == 403 || status == 404 || status == 422;
+}
+
+void judge_repeats(Tally& tally, const Trial& trial, const Call& call) {
+  bool may_renew_credentials = true;
+  for (const Retry& retry : retries_of(trial, call)) {
+    const int status = retry.before->status();
+    const RequestArrived& before = *retry.before->request;
+    const RequestArrived& after = *retry.attempt->request;
+    const bool is_unchanged = before.payload == after.payload && before.credentials == after.credentials;
+    const bool is_promised = std::ranges::count(trial.promises().retry_on, std::to_string(status)) > 0;
+    if (!is_callers_error(status) || !is_unchanged || is_promised) continue;
+    if (status == 401 && std::exchange(may_renew_credentials, false)) continue;
+    return tally.fail(call, "a request that the backend refused is not sent again unchanged",
+                      fmt::format("a {} was repeated unchanged", status));
+  }
+}
+
+/// A breaker that the failure opened excuses the missing retry.
+bool shut_out_next(const Trial& trial, const Call& call) {
+  const auto& calls = trial.index().calls();
+  return call.sent->id < calls.size() && calls[call.sent->id].rejected();
+}
+
+CheckResult judge(const Trial& trial) {
+  Tally tally;
+  size_t refused = 0;
+  const auto& retry_on = trial.promises().retry_on;
+  for (const Call* call : trial.calls()) {
+    if (!call->faulted() || !call->ended) continue;
+    judge_repeats(tally, trial, *call);
+    const Attempt& first = *call->attempts.front();
+    const std::string kind = first.failure_kind();
+    const bool was_told_to_wait = first.response && first.response->retry_after > 0s;
+    if (trial.tool().effect == Effect::read && std::ranges::count(retry_on, kind) > 0 && !was_told_to_wait) {
+      if (call->attempts.size() > 1) {
+        tally.pass();
+      } else if (!shut_out_next(trial, *call)) {
+        tally.fail(*call, "a read is retried on each of retry_on", fmt::format("a {} was not retried", kind));
+      }
+    } else if (is_callers_error(first.status())) {
+      tally.pass();
+      ++refused;
+    }
+  }
+  return tally.conclude(refused > 0
+                            ? fmt::format("none of {} was repeated", counted(refused, "client error"))
+                            : fmt::format("each of {} was retried", counted(tally.passes(), "transient failure")),
+                        "no call met a client error, and none could be seen to retry");
+}
+
+}  // namespace
+
+const Check kRetriesOnlyTransient{
+    "retries-only-transient",
+    "A 400, 401, 403, 404 or 422 is repeated unchanged (once is allowed after 401), or something in retry_on is not "
+    "retried.",
+    "Classify before retrying: 408, 429, 5xx, resets and timeouts may pass; other 4xx will not.", judge};
+
+}  // namespace faultdrill

@@ -1,0 +1,66 @@
+#include "assertions/checks.hpp"
+#include "assertions/tally.hpp"
+#include "common/history/markers.hpp"
+
+namespace faultdrill {
+namespace {
+
+/// Whether the result holds another intent's body and nothing of its own.
+bool is_anothers(const Trial& trial, const Call& call, const Markers& markers) {
+  const auto& requests = trial.index().requests();
+  bool has_other = false;
+  for (const Id request : markers.starts) {
+    const Id owner = request >= 1 && request <= requests.size() ? requests[request - 1].request->intent : 0;
+    if (owner == call.intent->made->id) return false;
+    has_other |= owner != 0;
+  }
+  return has_other;
+}
+
+/// What is untrue about a success, or nothing.
+std::string_view untruth(const Trial& trial, const Call& call) {
+  const Markers markers(call.ended->markers);
+  if (trial.keeps_markers() && !markers.paired()) {
+    return markers.starts.size() > 1 || !markers.ends.empty() ? "success with a body spliced from several responses"
+                                                              : "success with a cut body";
+  }
+  if (!trial.was_served(call)) {
+    return trial.tool().effect == Effect::read ? "success, although no attempt succeeded"
+                                               : "success, although this write never committed";
+  }
+  return is_anothers(trial, call, markers) ? "success with the body of another call" : "";
+}
+
+CheckResult judge(const Trial& trial) {
+  Tally tally;
+  size_t fallbacks = 0;
+  for (const Call* call : trial.calls()) {
+    if (!call->ended) continue;
+    const bool is_labelled = trial.says_fallback(*call) || trial.says_unknown(*call);
+    // Where attempts could not be tied, a call that seems to have none may well have had one.
+    const bool is_known = !call->attempts.empty() || trial.index().untied().empty();
+    const std::string_view wrong = call->claims_success() && !is_labelled && is_known ? untruth(trial, *call) : "";
+    if (!wrong.empty()) {
+      tally.fail(*call->intent, "success only with a whole answer from the backend, or a label that says otherwise",
+                 std::string(wrong), [&] { return timeline(*call->intent); });
+    } else if (met_fault(*call)) {
+      tally.pass();
+      fallbacks += trial.says_fallback(*call);
+    }
+  }
+  const std::string labelled = fallbacks == 0 ? "" : fmt::format("; {} labelled", counted(fallbacks, "fallback"));
+  return tally.conclude(fmt::format("no false success in {}{}", counted(tally.passes(), "faulted call"), labelled),
+                        "no call met a fault");
+}
+
+}  // namespace
+
+const Check kTruthfulOutcome{"truthful-outcome",
+                             "A call reports success with no successful attempt, no commit of its own, or a cut or "
+                             "spliced body, and is not labelled as a fallback.",
+                             "Check the status, read the whole body before answering, and report errors as errors. "
+                             "Label a stale or fixed answer as one; "
+                             "other wording goes in patterns.fallback.",
+                             judge};
+
+}  // namespace faultdrill

@@ -1,0 +1,128 @@
+#include "assertions/judge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "assertions/checks.hpp"
+
+namespace faultdrill {
+namespace {
+
+/// A phase whose fault was never met by the tool's traffic, or nothing. One that ran again on a fresh stack counts
+/// once.
+std::string_view unfired_phase(const Trial& trial) {
+  std::map<std::string_view, bool> fired;
+  for (const Call* call : trial.calls()) {
+    const Phase* phase = call->intent->phase;
+    if (phase && phase->has_fault() && !call->intent->is_guard()) fired[phase->started->name] |= met_fault(*call);
+  }
+  const auto unfired = std::ranges::find_if(fired, [](const auto& entry) { return !entry.second; });
+  return unfired == fired.end() ? "" : unfired->first;
+}
+
+/// Why a pass cannot be trusted, or nothing.
+std::string reason_for_doubt(const Trial& trial, const Judgement& judgement, const Check& check) {
+  if (judgement.end != RunEnd::complete) return "the run was cut short";
+  const Attempts& untied = trial.index().untied();
+  if (const auto count = std::ranges::count(untied, trial.tool().name,
+                                            [](const Attempt* attempt) { return attempt->request->tool; })) {
+    return fmt::format("{} could not be tied to a call; put {{{{token}}}} in an argument that reaches the backend",
+                       counted(count, "attempt"));
+  }
+  // Those checks expect an open breaker to keep faults from firing, and look for their own proof.
+  const std::string_view phase = check.name.starts_with("breaker-") ? "" : unfired_phase(trial);
+  return phase.empty() ? "" : fmt::format("the fault never fired in the phase \"{}\"", phase);
+}
+
+CheckResult run_check(const Check& check, const Trial& trial, const Judgement& judgement) {
+  CheckResult result{.summary = std::string(why_skipped(check, trial.info(), trial.tool()))};
+  if (result.summary.empty()) result = check.judge(trial);
+  std::string doubt = result.verdict == Verdict::skipped ? "" : reason_for_doubt(trial, judgement, check);
+  // A call whose attempts went untied looks like one that was rejected.
+  const bool rests_on_rejections =
+      check.name.starts_with("breaker-") || check.name == kComesBack.name || check.name == kKillSwitch.name;
+  if (!doubt.empty() && (result.verdict != Verdict::fail || (rests_on_rejections && !trial.index().untied().empty()))) {
+    result = {.verdict = Verdict::inconclusive, .summary = std::move(doubt)};
+  }
+  result.name = check.name;
+  result.tool = trial.tool().name;
+  return result;
+}
+
+std::vector<const ToolInfo*> tools_on_trial(const Index& index) {
+  const RunInfo& info = index.history().info();
+  if (const ToolInfo* own = info.find_tool(info.tool)) return {own};
+  std::set<const ToolInfo*> called;
+  for (const Intent& intent : index.intents()) {
+    if (!intent.is_guard()) called.insert(intent.tool);
+  }
+  return {called.begin(), called.end()};
+}
+
+void add_figures(Judgement& judgement, const Index& index) {
+  const RunInfo& info = judgement.info;
+  if (std::ranges::count(info.figures, Figures::signals) > 0) {
+    judgement.signals = signals_of(index);
+    judgement.failed_intents = failed_intents_of(index);
+  }
+  if (std::ranges::count(info.figures, Figures::load) > 0) judgement.load = load_of(index);
+  const ToolInfo* tool = info.find_tool(info.tool);
+  const bool is_about_breaker =
+      std::ranges::any_of(info.checks, [](const std::string& name) { return name.starts_with("breaker-"); });
+  if (tool && tool->promises.breaker && is_about_breaker) judgement.breaker = breaker_changes_of(index, *tool);
+}
+
+}  // namespace
+
+Judgement judge(const History& history, const std::vector<std::string>& only) {
+  const RunEnded ended =
+      history.end() ? *history.end() : RunEnded{.state = RunEnd::interrupted, .reason = "the history was cut short"};
+  Judgement judgement{.info = history.info(),
+                      .end = ended.state,
+                      .reason = std::string(ended.reason),
+                      .elapsed = ended.elapsed,
+                      .simulated = history.last_time(),
+                      .notes = describe_unrouted(history)};
+  const Index index(history);
+  std::vector<Trial> trials;
+  if (ended.state != RunEnd::skipped) {
+    for (const ToolInfo* tool : tools_on_trial(index)) trials.emplace_back(index, *tool);
+  }
+  for (const std::string& name : history.info().checks) {
+    if (!only.empty() && std::ranges::count(only, name) == 0) continue;
+    const Check* check = find_check(name);
+    if (ended.state == RunEnd::skipped) {
+      judgement.checks.push_back({name, history.info().tool, Verdict::skipped, judgement.reason});
+    } else if (!check || trials.empty()) {
+      judgement.checks.push_back(
+          {name, "", Verdict::inconclusive, check ? "no call was made" : "this release has no such check"});
+    } else {
+      for (const Trial& trial : trials) judgement.checks.push_back(run_check(*check, trial, judgement));
+    }
+  }
+  if (ended.state == RunEnd::interrupted || ended.state == RunEnd::error) judgement.verdict = Verdict::inconclusive;
+  for (const CheckResult& result : judgement.checks) judgement.verdict = worse(judgement.verdict, result.verdict);
+  add_figures(judgement, index);
+  return judgement;
+}
+
+std::vector<std::string> describe_unrouted(const History& history) {
+  constexpr size_t kMostShown = 3;
+  std::vector<std::string> lines;
+  std::set<std::pair<std::string_view, std::string_view>> seen;
+  for (const RequestArrived& request : history.all<RequestArrived>()) {
+    if (request.role != Role::unrouted || lines.size() == kMostShown ||
+        !seen.emplace(request.method, request.note).second)
+      continue;
+    std::string path(path_of(request.target));
+    if (request.intent != 0) replace_all(path, history.all<IntentMade>()[request.intent - 1].token, "{{token}}");
+    lines.push_back(
+        fmt::format("no route took {} {}, so it got 404; the nearest is {}", request.method, path, request.note));
+  }
+  return lines;
+}
+
+}  // namespace faultdrill

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "assertions/figures.hpp"
+#include "assertions/verdict.hpp"
+
+namespace faultdrill {
+
+/// All that one history shows.
+struct Judgement {
+  RunInfo info;
+  Verdict verdict{};
+  /// A history with no last line counts as interrupted.
+  RunEnd end{};
+  std::string reason;
+  Duration elapsed{};
+  Duration simulated{};
+  std::vector<CheckResult> checks;
+  /// Things seen that the user may want to mend in the stack file.
+  std::vector<std::string> notes;
+
+  std::vector<PhaseSignals> signals;
+  std::vector<FailedIntent> failed_intents;
+  std::vector<LoadSlice> load;
+  std::vector<BreakerChange> breaker;
+};
+
+/// Runs the checks that the history names, or, if `only` has any, those of them that are in it.
+Judgement judge(const History& history, const std::vector<std::string>& only = {});
+
+/// One line for each kind of request that no route took, with the nearest route.
+std::vector<std::string> describe_unrouted(const History& history);
+
+}  // namespace faultdrill
