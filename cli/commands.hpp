@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// Each command takes its parsed arguments, and throws Error if it cannot run.
+namespace faultdrill {
+
+class Interrupt;
+
+enum class ExitCode : uint8_t { pass = 0, fail = 1, could_not_run = 2, inconclusive = 3 };
+
+/// Where a verdict goes. A file named `-` is standard output.
+struct OutputArguments {
+  std::string json;
+};
+
+struct RunArguments {
+  std::vector<std::string> scenarios;
+  std::string stack_file;
+  std::vector<std::string> checks;
+  std::vector<std::string> tools;
+  std::string out;
+  std::optional<uint64_t> seed;
+  size_t jobs = 0;
+  bool allow_writes = false;
+  bool real_time = false;
+  OutputArguments output;
+};
+ExitCode run_command(const RunArguments& arguments, Interrupt& interrupt);
+
+struct DemoArguments {
+  std::optional<uint64_t> seed;
+};
+ExitCode demo_command(const DemoArguments& arguments, Interrupt& interrupt);
+
+struct ServeArguments {
+  std::string file;
+  std::string host = "127.0.0.1";
+  uint16_t port = 8080;
+  std::string script;
+  std::string out;
+  std::optional<uint64_t> seed;
+};
+ExitCode serve_command(const ServeArguments& arguments, Interrupt& interrupt);
+
+struct CheckArguments {
+  std::vector<std::string> histories;
+  std::vector<std::string> checks;
+  OutputArguments output;
+};
+ExitCode check_command(const CheckArguments& arguments);
+
+ExitCode list_command();
+ExitCode explain_command(const std::string& name);
+
+}  // namespace faultdrill

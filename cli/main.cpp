@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/process_setup.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
+#include "common/base/version.hpp"
+
+namespace faultdrill {
+namespace {
+
+using Action = std::function<ExitCode(Interrupt&)>;
+
+/// Adds a command, and gives the arguments that its options fill.
+template <typename Arguments>
+Arguments& on_parsed(CLI::App& command, Action& chosen, ExitCode (*function)(const Arguments&, Interrupt&)) {
+  const auto arguments = std::make_shared<Arguments>();
+  command.callback([&chosen, arguments, function] {
+    chosen = [arguments, function](Interrupt& interrupt) { return function(*arguments, interrupt); };
+  });
+  return *arguments;
+}
+
+void add_seed(CLI::App& command, std::optional<uint64_t>& seed) {
+  command.add_option("--seed", seed, "Fixes every random choice")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""));
+}
+
+void add_names(CLI::App& command, const std::string& flag, std::vector<std::string>& names, const std::string& help) {
+  command.add_option(flag, names, help + "; may be repeated")
+      ->type_name("NAME")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void add_outputs(CLI::App& command, OutputArguments& output) {
+  command.add_option("--json", output.json, "Writes the report as JSON; - is standard output")->type_name("FILE");
+}
+
+void add_run(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("run", "Runs scenarios against a stack and judges it");
+  RunArguments& arguments = on_parsed(command, chosen, run_command);
+  command
+      .add_option("scenario", arguments.scenarios,
+                  "Built-in names, files or folders. Default: catalog, which is every built-in one")
+      ->type_name("");
+  command.add_option("-c,--config", arguments.stack_file, "The stack file. Default: faultdrill.yaml")
+      ->type_name("FILE");
+  add_names(command, "--check", arguments.checks, "Keeps this check and the scenarios that exercise it");
+  add_names(command, "--tool", arguments.tools, "Keeps this tool");
+  add_outputs(command, arguments.output);
+  command.add_option("--out", arguments.out, "Writes the histories here, as *.jsonl")->type_name("DIR");
+  add_seed(command, arguments.seed);
+  command.add_option("-j,--jobs", arguments.jobs, "Copies of the stack that run at once")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+  command.add_flag("--allow-writes", arguments.allow_writes,
+                   "Calls write tools although no read has shown where they go");
+  command.add_flag("--real-time", arguments.real_time, "Does not skip idle time");
+  command.add_flag_callback("-v,--verbose", [] { spdlog::set_level(spdlog::level::debug); }, "Logs each phase");
+}
+
+void add_demo(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("demo", "Judges a careless and a sound embedded stack, side by side");
+  add_seed(command, on_parsed(command, chosen, demo_command).seed);
+}
+
+void add_serve(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("serve", "Runs the fake backend alone");
+  ServeArguments& arguments = on_parsed(command, chosen, serve_command);
+  command.add_option("file", arguments.file, "Routes and their scripts. Default: one route that takes every request")
+      ->type_name("");
+  command.add_option("-p,--port", arguments.port, "0 takes a free one. Default: 8080")->type_name("N");
+  command.add_option("--host", arguments.host, "Default: 127.0.0.1")->type_name("ADDRESS");
+  command
+      .add_option("--script", arguments.script,
+                  "Steps for every route, as in '[{status: 429, retry_after: 2s}, reset]'")
+      ->type_name("STEPS");
+  command.add_option("--out", arguments.out, "Writes the history here")->type_name("DIR");
+  add_seed(command, arguments.seed);
+}
+
+void add_check(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("check", "Judges saved histories again");
+  CheckArguments& arguments =
+      on_parsed(command, chosen, +[](const CheckArguments& given, Interrupt&) { return check_command(given); });
+  command.add_option("history", arguments.histories, "Files, or folders of them")->type_name("")->required();
+  add_names(command, "--check", arguments.checks, "Keeps this check");
+  add_outputs(command, arguments.output);
+}
+
+void add_help_commands(CLI::App& app, Action& chosen) {
+  app.add_subcommand("list", "Lists the scenarios and the checks")->callback([&chosen] {
+    chosen = [](Interrupt&) { return list_command(); };
+  });
+  CLI::App& command = *app.add_subcommand("explain", "Describes a check, a scenario or a kind of file");
+  std::string& name =
+      on_parsed(command, chosen, +[](const std::string& given, Interrupt&) { return explain_command(given); });
+  command.add_option("name", name, "A name from list; or stack-file, scenario-file or serve-file")
+      ->type_name("")
+      ->required();
+}
+
+/// CLI11 says only that a command is required.
+void reject_unknown_command(const CLI::App& app, std::string_view word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands([](const CLI::App*) { return true; }))
+    names.push_back(command->get_name());
+  if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
+  throw Error(printable(fmt::format("there is no command \"{}\"; {}", word, suggestion(word, names))));
+}
+
+ExitCode run_program(int count, char** words) {
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("faultdrill"));
+  spdlog::set_pattern("%T.%e %v");
+  CLI::App app("Injects faults behind a resilience stack, plays the agent in front of it, and judges what it does.",
+               "faultdrill");
+  app.set_version_flag("--version", fmt::format("faultdrill {}", kVersion));
+  app.footer("Exit status: 0 pass, 1 fail, 2 could not run, 3 inconclusive.");
+  app.require_subcommand(0, 1);
+  Action chosen;
+  for (const auto add : {add_run, add_demo, add_serve, add_check, add_help_commands}) add(app, chosen);
+  if (count > 1) reject_unknown_command(app, words[1]);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? ExitCode::pass : ExitCode::could_not_run;
+  }
+  if (!chosen) {
+    fmt::print(stderr, "{}", app.help());
+    return ExitCode::could_not_run;
+  }
+  raise_descriptor_limit();
+  Interrupt interrupt;
+  // Reading histories has nothing to clean up, so a signal may simply end it.
+  std::optional<SignalWatch> watch;
+  if (!app.got_subcommand("check")) watch.emplace(interrupt);
+  return chosen(interrupt);
+}
+
+}  // namespace
+}  // namespace faultdrill
+
+int main(int count, char** words) {
+  try {
+    return static_cast<int>(faultdrill::run_program(count, words));
+  } catch (const std::exception& error) {
+    std::ignore = std::fprintf(stderr, "error: %s\n", error.what());
+    return static_cast<int>(faultdrill::ExitCode::could_not_run);
+  }
+}

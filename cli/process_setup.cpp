@@ -1,0 +1,38 @@
+#include "cli/process_setup.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+
+namespace faultdrill {
+
+void raise_descriptor_limit() {
+  constexpr rlim_t kEnough = 1 << 20;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = std::max(limit.rlim_cur, std::min(limit.rlim_max, kEnough));
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+SignalWatch::SignalWatch(Interrupt& interrupt) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM}) sigaddset(&signals, signal);
+  // nohup asks that a closed terminal be ignored.
+  struct sigaction hang_up{};
+  if (sigaction(SIGHUP, nullptr, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  thread_ = std::jthread([signals, &interrupt](const std::stop_token& stop) {
+    for (int signal = 0; sigwait(&signals, &signal) == 0 && !stop.stop_requested(); interrupt.raise()) {
+      if (interrupt.raised()) _exit(128 + signal);
+    }
+  });
+}
+
+SignalWatch::~SignalWatch() {
+  thread_.request_stop();
+  pthread_kill(thread_.native_handle(), SIGINT);
+}
+
+}  // namespace faultdrill

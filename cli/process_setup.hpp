@@ -1,0 +1,25 @@
+#pragma once
+
+#include <thread>
+
+#include "runner/interrupt.hpp"
+
+namespace faultdrill {
+
+/// Held requests cost a descriptor each, so the soft limit goes up to the hard one.
+void raise_descriptor_limit();
+
+/// Raises the interrupt on SIGINT, SIGTERM or SIGHUP; a second signal ends the process at once. Make it before any
+/// other thread.
+class SignalWatch {
+ public:
+  explicit SignalWatch(Interrupt& interrupt);
+  ~SignalWatch();
+  SignalWatch(const SignalWatch&) = delete;
+  SignalWatch& operator=(const SignalWatch&) = delete;
+
+ private:
+  std::jthread thread_;
+};
+
+}  // namespace faultdrill

@@ -1,0 +1,1 @@
+faultdrill_folder(reports PUBLIC faultdrill_assertions)

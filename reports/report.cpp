@@ -1,0 +1,73 @@
+#include "reports/report.hpp"
+
+#include <fmt/core.h>
+
+#include "assertions/checks.hpp"
+
+namespace faultdrill {
+namespace {
+
+template <typename Item>
+Item& named(std::vector<Item>& items, const std::string& name) {
+  const auto found = std::ranges::find(items, name, &Item::name);
+  return found == items.end() ? items.emplace_back(Item{name}) : *found;
+}
+
+void add_results(std::vector<CheckReport>& checks, const Judgement& run) {
+  for (const CheckResult& result : run.checks) {
+    CheckReport& check = named(checks, result.name);
+    check.verdict = worse(check.verdict, result.verdict);
+    check.entries.push_back({&run, &result});
+  }
+}
+
+/// The worst first; among equals the heaviest, and then a scenario that is mainly about the check.
+void put_in_order(std::vector<CheckReport>& checks) {
+  for (CheckReport& check : checks) {
+    std::ranges::stable_sort(check.entries, std::greater(), [&](const CheckReport::Entry& entry) {
+      const RunInfo& info = entry.run->info;
+      return std::tuple(entry.result->verdict, entry.result->weight, info.checks.front() == check.name,
+                        info.figures.empty(), entry.result->findings.size());
+    });
+  }
+}
+
+}  // namespace
+
+Report::Report(std::vector<Judgement> runs, uint64_t seed, Duration elapsed, std::string error)
+    : runs_(std::move(runs)), seed_(seed), elapsed_(elapsed), error_(std::move(error)) {
+  std::ranges::stable_sort(runs_, {}, [](const Judgement& run) { return std::tie(run.info.scenario, run.info.tool); });
+  for (const Judgement& run : runs_) {
+    ScenarioReport& scenario = named(scenarios_, run.info.scenario);
+    scenario.verdict = worse(scenario.verdict, run.verdict);
+    scenario.elapsed += run.elapsed;
+    scenario.simulated += run.simulated;
+    scenario.runs.push_back(&run);
+    add_results(scenario.checks, run);
+    add_results(checks_, run);
+    verdict_ = worse(verdict_, run.verdict);
+  }
+  if (verdict_ == Verdict::skipped) verdict_ = Verdict::inconclusive;
+  for (ScenarioReport& scenario : scenarios_) put_in_order(scenario.checks);
+  put_in_order(checks_);
+  const std::vector<std::string> names = check_names();
+  std::ranges::stable_sort(checks_, {}, [&](const CheckReport& check) { return std::ranges::find(names, check.name); });
+}
+
+bool Report::was_stopped() const {
+  return !error_.empty() || std::ranges::any_of(runs_, [](const Judgement& run) {
+    return run.end == RunEnd::error || run.end == RunEnd::interrupted;
+  });
+}
+
+std::string rerun_command(const CheckReport::Entry& entry) {
+  const RunInfo& info = entry.run->info;
+  std::string command =
+      "faultdrill run " + shell_quoted(info.scenario_file.empty() ? info.scenario : info.scenario_file);
+  if (info.stack_file != "faultdrill.yaml") command += " -c " + shell_quoted(info.stack_file);
+  if (!info.tool.empty()) command += " --tool " + shell_quoted(info.tool);
+  return fmt::format("{} --check {} --seed {}{}", command, shell_quoted(entry.result->name), info.seed,
+                     info.allow_writes ? " --allow-writes" : "");
+}
+
+}  // namespace faultdrill

@@ -1,0 +1,1 @@
+faultdrill_folder(runner PUBLIC faultdrill_assertions faultdrill_scenarios PRIVATE spdlog::spdlog)

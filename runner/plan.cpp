@@ -1,0 +1,121 @@
+#include "runner/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "assertions/checks.hpp"
+
+namespace faultdrill {
+namespace {
+
+bool is_wanted(const std::vector<std::string>& wanted, const std::string& name) {
+  return wanted.empty() || std::ranges::count(wanted, name) > 0;
+}
+
+RunInfo info_for(const StackFile& stack, const Scenario& scenario, const RunOptions& options) {
+  RunInfo info{.scenario = scenario.name,
+               .scenario_file = scenario.file,
+               .stack_file = stack.path,
+               .allow_writes = options.allow_writes,
+               .seed = options.seed,
+               .protocol = stack.stack.protocol,
+               .figures = scenario.figures};
+  for (const auto& backend : stack.backend.backends) info.backends.push_back(backend.name);
+  std::ranges::copy_if(scenario.checks, std::back_inserter(info.checks),
+                       [&](const std::string& name) { return is_wanted(options.checks, name); });
+  return info;
+}
+
+bool is_private(const Command& command) { return command.uses("dir") || command.uses("port"); }
+
+/// Finds the tools that the job calls, and any phase that does not fit the stack.
+void study_phases(Job& job, const StackFile& stack) {
+  const ToolOptions& promiser = job.tool ? *job.tool : stack.tools.front();
+  for (const PhasePlan& phase : job.scenario->outline(promiser.info.promises)) {
+    select_tools(phase.faulted_tools, stack, job.tool);
+    if (phase.backend && phase.backend->text != kFirstBackend &&
+        std::ranges::count(job.info.backends, phase.backend->text) == 0) {
+      phase.backend->fail(stack.path + " has no such backend", suggestion(phase.backend->text, job.info.backends));
+    }
+    if (phase.enable) {
+      const auto commands = stack.kill_switches.find(promiser.info.name);
+      if (commands == stack.kill_switches.end()) job.skipped = "kill_switch is not promised";
+      job.needs_solitude =
+          job.skipped.empty() && !(is_private(commands->second.disable) && is_private(commands->second.enable));
+    }
+    if (!phase.traffic || phase.traffic->tools.empty()) continue;
+    const auto tools = select_tools(phase.traffic->tools, stack, job.tool);
+    if (tools.empty()) job.skipped = "there is no tool of the kind that it calls";
+    std::ranges::copy_if(tools, std::back_inserter(job.called),
+                         [&](const ToolOptions* tool) { return std::ranges::count(job.called, tool) == 0; });
+  }
+}
+
+std::string why_job_is_skipped(const Job& job) {
+  if (job.called.empty()) return "there is no tool of the kind that it calls";
+  std::string_view reason;
+  const auto applies = [&](const std::string& name) {
+    return std::ranges::any_of(job.called, [&](const ToolOptions* tool) {
+      return (!job.tool || tool == job.tool) && (reason = why_skipped(*find_check(name), job.info, tool->info)).empty();
+    });
+  };
+  if (std::ranges::none_of(job.info.checks, applies)) return std::string(reason);
+  for (const std::string& need : job.scenario->needs) {
+    if (!job.main_tool().info.promises.makes(need)) return need + " is not promised";
+  }
+  return job.skipped;
+}
+
+Job make_job(const StackFile& stack, const Scenario& scenario, const ToolOptions* tool, RunInfo info) {
+  Job job{.scenario = &scenario, .tool = tool, .info = std::move(info)};
+  if (tool) {
+    job.called = {tool};
+    job.info.tool = tool->info.name;
+  }
+  if (tool || scenario.tools.empty()) study_phases(job, stack);
+  for (const ToolOptions* called : job.called) job.info.tools.push_back(called->info);
+  job.skipped = why_job_is_skipped(job);
+  if (job.called.empty() && scenario.tools.size() == 1 && enum_named<Effect>(scenario.tools[0].text)) {
+    job.skipped = "no tool has the effect " + scenario.tools[0].text;
+  }
+  return job;
+}
+
+/// Names are the user's text, so they may hold slashes, or differ only in letter case.
+void name_history_files(std::vector<Job>& jobs, const std::filesystem::path& folder) {
+  std::set<std::string> taken;
+  for (Job& job : jobs) {
+    std::string stem = shortened(percent_encoded(job.info.scenario), 100);
+    if (job.tool) stem += "." + shortened(percent_encoded(job.info.tool), 100);
+    if (stem.empty() || stem.starts_with('.')) stem.insert(0, "_");
+    while (!taken.insert(lower(stem)).second) stem += "_";
+    job.history_file = folder / (stem + ".jsonl");
+  }
+}
+
+}  // namespace
+
+std::vector<Job> plan_jobs(const StackFile& stack, const std::vector<Scenario>& scenarios, const RunOptions& options) {
+  for (const std::string& name : options.tools) {
+    if (!is_wanted(stack.tool_names(), name)) {
+      throw Error(
+          printable(fmt::format("{} has no tool \"{}\"; {}", stack.path, name, suggestion(name, stack.tool_names()))));
+    }
+  }
+  std::vector<Job> jobs;
+  for (const Scenario& scenario : scenarios) {
+    const RunInfo info = info_for(stack, scenario, options);
+    if (info.checks.empty()) continue;
+    const auto tools = select_tools(scenario.tools, stack, nullptr);
+    if (tools.empty()) jobs.push_back(make_job(stack, scenario, nullptr, info));
+    for (const ToolOptions* tool : tools) {
+      if (is_wanted(options.tools, tool->info.name)) jobs.push_back(make_job(stack, scenario, tool, info));
+    }
+  }
+  if (jobs.empty()) throw Error("none of these scenarios has that check and tool; \"faultdrill list\" shows which do");
+  if (!options.out.empty()) name_history_files(jobs, options.out);
+  return jobs;
+}
+
+}  // namespace faultdrill

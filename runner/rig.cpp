@@ -1,0 +1,95 @@
+#include "runner/rig.hpp"
+
+namespace faultdrill {
+namespace {
+
+RunInfo started_now(RunInfo info, const Loop& loop) {
+  info.started = format_iso_time(loop.wall_now());
+  return info;
+}
+
+}  // namespace
+
+Recorder::Options recording_on(Loop& loop, std::filesystem::path file) {
+  return {.clock = [&loop] { return loop.now(); },
+          .file = std::move(file),
+          .defer = [&loop](std::function<void()> callback) { loop.post(std::move(callback)); }};
+}
+
+Rig::Rig(RunShared& shared, RunInfo info, const std::filesystem::path& history_file)
+    : shared_(shared),
+      random_(Random(info.seed).derive(info.scenario).derive(info.tool)),
+      recorder_(started_now(std::move(info), loop_), recording_on(loop_, history_file)),
+      intents_(random_.derive("tokens")),
+      backend_(loop_, shared.stack.backend, recorder_, secrets_, intents_, random_.derive("faults")),
+      driver_(loop_, recorder_, intents_, secrets_, shared.stack.patterns) {
+  loop_.watch_lag([this](Duration lag) { recorder_.record(Lagged{.by = lag}); });
+  if (shared.stack.gateway && !shared.options.real_time) {
+    loop_.skip_idle_time([this](Duration jump) { recorder_.record(ClockSkipped{.by = jump}); });
+  }
+}
+
+Task<> Rig::launch_and_connect(McpEra era) {
+  co_await stop();
+  const StackFile& file = stack();
+  std::vector<Launch::BackendAddress> backends;
+  std::vector<gateway::Upstream> upstreams;
+  for (const auto& [name, address] : backend_.addresses()) {
+    backends.push_back({name, address});
+    upstreams.push_back({name, address});
+  }
+  launch_ = std::make_unique<Launch>(loop_, file.stack, std::move(backends), secrets_);
+  if (file.gateway) {
+    gateway_.emplace(gateway::Context{loop_, launch_->fillings(), file.stack.folder}, *file.gateway,
+                     Address{.port = launch_->port()}, upstreams, random_.derive("gateway").derive(++launches_));
+  }
+  if (file.stack.reset) co_await launch_->run(*file.stack.reset, "stack.reset");
+  connection_.emplace(loop_, *launch_, file.stack, secrets_);
+  shared_.era = co_await connection_->open(era);
+}
+
+Task<> Rig::start(const std::vector<const ToolOptions*>& tools) {
+  const bool takes_turn = stack().stack.command.has_value();
+  while (takes_turn && !shared_.free_to_start.try_acquire()) co_await sleep_for(loop_, 10ms);
+  const std::shared_ptr<void> turn(nullptr,
+                                   [this, takes_turn](void*) { shared_.free_to_start.release(takes_turn ? 1 : 0); });
+
+  const McpEra era = shared_.era;
+  Task<> first_try = launch_and_connect(era);
+  co_await wait_for(loop_, first_try, kForever);
+  // Some older servers crash on a method that they do not know, such as the modern era's probe.
+  if (era == McpEra::any && stack().stack.protocol == Protocol::mcp_stdio && launch_ && launch_->has_died()) {
+    co_await launch_and_connect(McpEra::handshake);
+  } else {
+    first_try.result();
+  }
+  for (const ToolOptions* tool : tools) connection_->require_tool(tool->info.name);
+  driver_.use(*connection_);
+  // A stack that goes on running remembers its load.
+  if (!pacer_ || !stack().is_already_running()) pacer_.emplace(tools.front()->info.promises, loop_.now());
+  recorder_.record(StackStarted());
+}
+
+Task<> Rig::stop() {
+  connection_.reset();
+  gateway_.reset();
+  if (launch_) co_await launch_->stop();
+  launch_.reset();
+}
+
+Task<Driver::Result> Rig::pursue(const ToolOptions& tool, Driver::Manner manner) {
+  if (pacer_) pacer_->spend(1, loop_.now());
+  Driver::Result result = co_await driver_.pursue(tool, std::move(manner));
+  const size_t attempts = intents_[result.intent].attempts;
+  if (pacer_ && attempts > 1) pacer_->spend(attempts - 1, loop_.now());
+  if (result.outcome == Outcome::broken) co_await launch_->require_alive(100ms);
+  co_return result;
+}
+
+Task<Driver::Result> Rig::healthy_call(const ToolOptions& tool) {
+  co_await sleep_until(loop_, next_call_at());
+  Driver::Manner manner{.purpose = Purpose::guard, .on_intent = [this](Id intent) { backend_.pin(intent, true); }};
+  co_return co_await pursue(tool, std::move(manner));
+}
+
+}  // namespace faultdrill

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <semaphore>
+
+#include "driver/driver.hpp"
+#include "driver/pacer.hpp"
+#include "runner/interrupt.hpp"
+#include "runner/plan.hpp"
+
+namespace faultdrill {
+
+/// What the jobs of one run share across threads.
+struct RunShared {
+  const StackFile& stack;
+  const RunOptions& options;
+  Interrupt& interrupt;
+  /// Settled by the first launch.
+  std::atomic<McpEra> era;
+  /// Starting is the one thing that takes much processor time, so few stacks do it at once.
+  std::counting_semaphore<> free_to_start;
+};
+
+/// Both sides of one stack, wired to one loop and one history: the backend, the stack's current life, and the driver.
+class Rig {
+ public:
+  Rig(RunShared& shared, RunInfo info, const std::filesystem::path& history_file);
+
+  Loop& loop() { return loop_; }
+  Recorder& recorder() { return recorder_; }
+  Backend& backend() { return backend_; }
+  [[nodiscard]] const StackFile& stack() const { return shared_.stack; }
+  [[nodiscard]] const IntentTable& intents() const { return intents_; }
+  [[nodiscard]] Time last_reached() const { return driver_.last_reached(); }
+  /// Only between start() and stop().
+  Launch& launch() { return *launch_; }
+
+  /// Starts the stack afresh, or resets one that is already running, and connects. Throws StackDown.
+  Task<> start(const std::vector<const ToolOptions*>& tools);
+  /// No call may be open.
+  Task<> stop();
+
+  /// When the promised rate next has room for a call.
+  [[nodiscard]] Time next_call_at() const { return pacer_ ? pacer_->next() : Time(); }
+  Task<Driver::Result> pursue(const ToolOptions& tool, Driver::Manner manner);
+  /// A call that meets no scripted fault.
+  Task<Driver::Result> healthy_call(const ToolOptions& tool);
+
+ private:
+  Task<> launch_and_connect(McpEra era);
+
+  RunShared& shared_;
+  Loop loop_;
+  Random random_;
+  Secrets secrets_;
+  Recorder recorder_;
+  IntentTable intents_;
+  Backend backend_;
+  Driver driver_;
+  uint64_t launches_ = 0;
+  std::optional<Pacer> pacer_;
+  std::unique_ptr<Launch> launch_;
+  std::optional<gateway::Gateway> gateway_;
+  std::optional<Connection> connection_;
+};
+
+/// Recorder options that write the file as the loop goes.
+Recorder::Options recording_on(Loop& loop, std::filesystem::path file);
+
+}  // namespace faultdrill

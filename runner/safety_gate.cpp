@@ -1,0 +1,105 @@
+#include "runner/safety_gate.hpp"
+
+#include <fmt/core.h>
+
+#include "assertions/judge.hpp"
+#include "assertions/timeline.hpp"
+
+namespace faultdrill {
+namespace {
+
+constexpr Duration kWarmUp = 3s;
+constexpr std::string_view kAllowWrites = "if the stack cannot reach a real service, pass --allow-writes";
+
+[[noreturn]] void fail_unhealthy(Rig& rig, const ToolOptions& tool, const Driver::Result& result) {
+  const History& history = rig.recorder().history();
+  const Index index(history);
+  const bool arrived = result.attempts > 0;
+  std::string text = printable(fmt::format("with no fault, a call to {} {}", tool.info.name,
+                                           arrived ? "failed" : "did not reach the backend on " + tool.info.route));
+  text += "\n  it got " + printable(describe_answer(index.calls().back()));
+  const std::vector<std::string> unrouted = describe_unrouted(history);
+  for (const std::string& line : unrouted) text += "\n  " + printable(line);
+  std::string_view hint = "point the stack at {{backend}}, in stack.env or stack.files, and check the tool's arguments";
+  if (arrived) hint = "if the stack needs certain fields in the backend's answer, give them under the tool's respond";
+  if (!unrouted.empty()) hint = "correct the tool's backend route, or list other requests under routes";
+  throw StackDown(fmt::format("{}\n  hint: {}{}", text, hint, rig.launch().last_output()));
+}
+
+Task<> try_tools(Rig& rig, std::vector<const ToolOptions*> tools, bool needs_proof) {
+  co_await rig.start(tools);
+  bool proven = !needs_proof;
+  for (const ToolOptions* tool : tools) {
+    const bool is_read = tool->info.effect == Effect::read;
+    if (!is_read && !proven) {
+      throw Error(
+          printable(fmt::format("no read reached the backend with its token, so {} was not called", tool->info.name)) +
+          fmt::format("\n  hint: put {{{{token}}}} in a read tool's arguments; or, {}", kAllowWrites));
+    }
+    Duration patience = is_read ? kWarmUp : 0s;
+    if (is_read && rig.stack().is_already_running())
+      patience += tool->info.promises.breaker.value_or(BreakerPromise()).recovers_within();
+    const Driver::Result result = co_await require_healthy(rig, *tool, patience);
+    proven |= rig.intents()[result.intent].recognised;
+  }
+}
+
+/// The tools that the jobs call, the reads first; and before them a read to prove the way, if none is called.
+std::vector<const ToolOptions*> tools_to_try(const StackFile& stack, const std::vector<Job>& jobs, bool needs_proof) {
+  std::vector<const ToolOptions*> tools;
+  const auto add = [&](const ToolOptions* tool) {
+    if (std::ranges::count(tools, tool) == 0) tools.push_back(tool);
+  };
+  for (const Job& job : jobs) {
+    if (job.skipped.empty()) std::ranges::for_each(job.called, add);
+  }
+  const auto is_read = [](const ToolOptions* tool) { return tool->info.effect == Effect::read; };
+  if (needs_proof && !std::ranges::all_of(tools, is_read)) {
+    const ToolOptions* witness = nullptr;
+    for (const ToolOptions& tool : stack.tools) {
+      const bool has_token = tool.uses("token") || tool.uses("uuid") || tool.uses("number");
+      if (is_read(&tool) && (!witness || has_token)) witness = &tool;
+      if (is_read(&tool) && has_token) break;
+    }
+    if (!witness) {
+      throw Error(
+          fmt::format("{} has no read tool, so nothing can show that writes go to the fake backend\n  hint: add a read "
+                      "tool; or, {}",
+                      printable(stack.path), kAllowWrites));
+    }
+    add(witness);
+  }
+  std::ranges::stable_partition(tools, is_read);
+  return tools;
+}
+
+}  // namespace
+
+Task<Driver::Result> require_healthy(Rig& rig, const ToolOptions& tool, Duration patience) {
+  Loop& loop = rig.loop();
+  const Time give_up = loop.now() + patience;
+  for (Duration pause = 50ms;; pause = std::min<Duration>(2 * pause, 1s)) {
+    const Driver::Result result = co_await rig.healthy_call(tool);
+    if (result.succeeded && result.attempts > 0) co_return result;
+    co_await rig.launch().require_alive();
+    // A success that the backend never saw may have come from a real service.
+    const bool may_pass = result.attempts == 0 && (!result.succeeded || rig.stack().is_already_running()) &&
+                          result.outcome != Outcome::no_answer;
+    if (!may_pass || loop.now() >= give_up) fail_unhealthy(rig, tool, result);
+    co_await sleep_for(loop, pause);
+  }
+}
+
+void pass_safety_gate(RunShared& shared, const std::vector<Job>& jobs) {
+  // The embedded gateway can reach nothing but the fake backend.
+  const bool needs_proof = !shared.options.allow_writes && !shared.stack.gateway;
+  const std::vector<const ToolOptions*> tools = tools_to_try(shared.stack, jobs, needs_proof);
+  if (tools.empty()) return;
+  RunInfo info{.scenario = "safety-gate", .seed = shared.options.seed};
+  for (const ToolOptions* tool : tools) info.tools.push_back(tool->info);
+  Rig rig(shared, std::move(info), {});
+  Task<> trying = try_tools(rig, tools, needs_proof);
+  if (rig.loop().run(finishes_before(rig.loop(), trying, shared.interrupt))) trying.result();
+}
+
+}  // namespace faultdrill

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "runner/rig.hpp"
+
+namespace faultdrill {
+
+/// Takes one job through its phases. The rig records what happens.
+class ScenarioRun {
+ public:
+  ScenarioRun(Rig& rig, const Job& job) : rig_(rig), loop_(rig.loop()), job_(job), background_(rig.loop()) {}
+
+  /// Throws Error if the stack or one of its commands fails.
+  Task<> run();
+  /// After run() has ended or been cancelled: throws the kill switch back if need be, and stops the stack.
+  Task<> clean_up();
+
+  /// Whether it ended while the stack was starting, which another copy of the stack may have caused.
+  [[nodiscard]] bool was_starting() const { return starting_; }
+
+ private:
+  Task<> start_afresh();
+  Task<> wait_until_forgotten(const ToolOptions& tool);
+  /// False if a call went unanswered, after which the stack's state is anyone's guess.
+  Task<bool> run_phase(PhasePlan phase);
+  Task<bool> send(const PhasePlan& phase, const Traffic& traffic, Time since);
+  Task<Driver::Result> pursue(const ToolOptions& tool, const Traffic& traffic, std::optional<Time> scheduled);
+  Task<Driver::Result> pursue_in_isolation(const PhasePlan& phase, const Traffic& traffic, const ToolOptions& tool);
+  Task<> restart_after_watching();
+  Task<> throw_switch(bool enable);
+  Task<> release_held();
+  Task<> watch();
+  [[nodiscard]] Duration longest_own_wait(bool first_only) const;
+
+  Rig& rig_;
+  Loop& loop_;
+  const Job& job_;
+  bool starting_ = false;
+  /// Whether this life of the stack has had any traffic.
+  bool used_ = false;
+  bool needs_restart_ = false;
+  bool switched_off_ = false;
+  /// What is left of an isolated phase's time, which only its own calls use up.
+  Duration time_left_{};
+  TaskGroup background_;
+};
+
+}  // namespace faultdrill

@@ -1,0 +1,2 @@
+faultdrill_folder(scenarios PUBLIC faultdrill_driver faultdrill_fakebackend faultdrill_gateway)
+faultdrill_embed(faultdrill_scenarios catalog.inc catalog/*.yaml)

@@ -1,0 +1,130 @@
+#include "scenarios/stack_file.hpp"
+
+#include "scenarios/stack_section.hpp"
+#include "scenarios/tool_section.hpp"
+
+namespace faultdrill {
+namespace {
+
+const FieldTable kBackendFields{
+    "a backend", {{"listen", kScalar, "A fixed address, as in 127.0.0.1:9000. Default: a free loopback port."}}};
+
+Address read_listen(const Node& node) {
+  const Template text = Template::text(node);
+  text.allow_only({"env.*"});
+  const auto address =
+      parse_address(text.render([](std::string_view name) { return environment_filling(name).value_or(Filling()); }));
+  if (!address) node.fail("this is not an address", "write a host and a port, as in 127.0.0.1:9000");
+  return *address;
+}
+
+std::vector<BackendOptions::Listen> read_backends(const Node& node) {
+  std::vector<BackendOptions::Listen> backends;
+  for (const Node& backend : node.items) {
+    if (node.is_list()) {
+      backends.push_back({read_text(backend)});
+    } else {
+      backends.push_back({backend.key, Fields(backend, kBackendFields).get("listen", read_listen).value_or(Address())});
+    }
+  }
+  if (backends.empty()) backends.emplace_back();
+  return backends;
+}
+
+std::vector<std::string> placeholders_for(const std::vector<BackendOptions::Listen>& backends) {
+  std::vector<std::string> names{"backend", "backend.port", "port", "dir", "env.*"};
+  for (const auto& backend : backends) {
+    if (!backend.name.empty())
+      names.insert(names.end(), {"backends." + backend.name, "backends." + backend.name + ".port"});
+  }
+  return names;
+}
+
+KillSwitch read_kill_switch(const Node& node, const std::vector<std::string>& placeholders) {
+  const auto command = [&](const std::string& name) {
+    const Node* given = node.find(name);
+    if (!given) node.key_where.fail("kill_switch needs the key \"" + name + "\"", "give the command that does it");
+    return Command(*given, placeholders);
+  };
+  return {command("disable"), command("enable")};
+}
+
+gateway::Tool for_gateway(const ToolSection& tool) {
+  const ToolInfo& info = tool.options.info;
+  return {info.name, tool.routes.front().match, info.effect, info.idempotency,
+          tool.routes.size() > 1 ? std::optional(tool.routes.back().match) : std::nullopt};
+}
+
+void require_known_backends(const std::vector<gateway::Policy>& layers,
+                            const std::vector<BackendOptions::Listen>& backends) {
+  std::vector<std::string> others;
+  for (size_t position = 1; position < backends.size(); ++position) others.push_back(backends[position].name);
+  for (const gateway::Policy& layer : layers) {
+    const std::optional<Node>& named = layer.fallback.backend;
+    if (named && std::ranges::count(others, named->text) == 0) {
+      named->fail("the stack file lists no second backend of this name under \"backends\"",
+                  suggestion(named->text, others));
+    }
+  }
+}
+
+}  // namespace
+
+const FieldTable kStackFileFields{
+    "the stack file",
+    {
+        {"stack", kTable, "How to start the stack and reach it.", &kStackFields},
+        {"tools", kMap, "Its tools, by name.", &kToolFields},
+        {"promises", kTable, "What it is said to do.", &kPromiseFields},
+        {"backends", kMap | kList, "Named backends, with the same routes and one ledger. Default: one.",
+         &kBackendFields},
+        {"routes", kList, "Supporting routes: answered and recorded, but not faulted or counted.",
+         &kSupportRouteFields},
+        {"patterns", kTable, "Regular expressions that say what a result means. Each replaces its default.",
+         &kPatternFields},
+    }};
+
+StackFile read_stack_file(const Node& root, std::string path) {
+  const Fields fields(root, kStackFileFields);
+  const auto or_nothing = [&](std::string_view name) { return fields.find(name) ? fields.require(name) : Node(); };
+  const std::filesystem::path folder =
+      std::filesystem::path(path).has_parent_path() ? std::filesystem::path(path).parent_path() : ".";
+  StackFile file{.path = std::move(path),
+                 .backend = {read_backends(or_nothing("backends"))},
+                 .patterns = read_patterns(or_nothing("patterns"))};
+  const std::vector<std::string> placeholders = placeholders_for(file.backend.backends);
+  file.stack = read_stack_options(fields.require("stack"), folder, placeholders);
+  if (auto layers = read_policies(fields.require("stack"), folder); !layers.empty()) {
+    require_known_backends(layers, file.backend.backends);
+    file.gateway = {.layers = std::move(layers), .speaks_mcp = file.stack.protocol != Protocol::http};
+  }
+
+  const Node promises = or_nothing("promises");
+  for (const Node& node : fields.require("tools").items) {
+    ToolSection tool =
+        read_tool(node, promises, file.stack.protocol, file.gateway || file.stack.protocol == Protocol::http);
+    if (file.gateway) file.gateway->tools.push_back(for_gateway(tool));
+    if (const ToolInfo& info = tool.options.info; info.promises.kill_switch) {
+      file.kill_switches.emplace(info.name, read_kill_switch(*info.written_promises.find("kill_switch"), placeholders));
+    }
+    std::ranges::move(tool.routes, std::back_inserter(file.backend.routes));
+    file.tools.push_back(std::move(tool.options));
+  }
+  if (file.tools.empty()) fields.require("tools").fail("there is no tool to call", "list one, with its backend route");
+  for (const Node& node : fields.items("routes")) file.backend.routes.push_back(read_support_route(node));
+  return file;
+}
+
+bool StackFile::has_fixed_address() const {
+  return is_already_running() || (stack.protocol != Protocol::mcp_stdio && !stack.url.uses("port")) ||
+         std::ranges::any_of(backend.backends,
+                             [](const BackendOptions::Listen& each) { return each.address.port != 0; });
+}
+
+std::vector<std::string> StackFile::tool_names() const {
+  std::vector<std::string> names;
+  for (const ToolOptions& tool : tools) names.push_back(tool.info.name);
+  return names;
+}
+
+}  // namespace faultdrill
