@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+include(GoogleTest)
+
+# Tests spend their time waiting, and optimising them would double the build.
+add_compile_options(-O0)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC faultdrill_runner faultdrill_reports GTest::gmock_main PkgConfig::HTTPLIB)
+target_compile_definitions(test_support PRIVATE FAULTDRILL_PROGRAM="$<TARGET_FILE:faultdrill>"
+                                                FAULTDRILL_SOURCE="${PROJECT_SOURCE_DIR}")
+
+# unit: the libraries and the program alone. stacks: other people's software, in real time.
+function(faultdrill_tests folder label)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support)
+  add_dependencies(${folder}_tests faultdrill)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${label})
+endfunction()
+
+faultdrill_tests(unit unit)
+faultdrill_tests(integration stacks)
