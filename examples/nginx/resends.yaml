@@ -1,0 +1,32 @@
+# non_idempotent makes nginx resend a POST whose response was lost, so the invoice goes out twice.
+stack:
+  command: nginx -p {{dir}} -c nginx.conf -e stderr
+  protocol: http
+  files:
+    nginx.conf: |
+      daemon off;
+      pid nginx.pid;
+      events {}
+      http {
+        access_log off;
+        client_body_temp_path body; proxy_temp_path proxy;
+        fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+        upstream invoices {
+          server 127.0.0.1:{{backend.port}};
+          server 127.0.0.1:{{backend.port}};
+        }
+        server {
+          listen 127.0.0.1:{{port}};
+          location / {
+            proxy_pass http://invoices;
+            proxy_read_timeout 1s;
+            proxy_next_upstream error timeout non_idempotent;
+          }
+        }
+      }
+tools:
+  get_invoice:
+    backend: GET /invoices/{id}
+  send_invoice:
+    backend: POST /invoices/{id}/sends
+promises: {attempts: 2, deadline: 3s}
