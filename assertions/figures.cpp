@@ -5,6 +5,7 @@
 
 #include "assertions/sample.hpp"
 #include "assertions/timeline.hpp"
+#include "assertions/trial.hpp"
 
 namespace faultdrill {
 namespace {
@@ -101,7 +102,7 @@ std::vector<LoadSlice> load_of(const Index& index) {
 
 std::vector<BreakerChange> breaker_changes_of(const Index& index, const ToolInfo& tool) {
   const int closes_after = tool.promises.breaker.value_or(BreakerPromise()).closes_after;
-  const auto& switches = index.history().all<SwitchSet>();
+
   std::vector<BreakerChange> changes;
   size_t launch = 0;
   int successes = 0;
@@ -111,10 +112,9 @@ std::vector<BreakerChange> breaker_changes_of(const Index& index, const ToolInfo
     if (std::exchange(launch, call.intent->launch) != call.intent->launch || changes.empty())
       changes.push_back({call.start(), BreakerState::closed});
     const BreakerState state = changes.back().state;
-    const auto thrown = std::ranges::upper_bound(switches, call.start(), {}, &SwitchSet::t);
-    const bool is_switched_off = thrown != switches.begin() && !std::prev(thrown)->enabled;
+
     if (call.rejected()) {
-      if (state != BreakerState::open && call.start() >= probes_end && !is_switched_off)
+      if (state != BreakerState::open && call.start() >= probes_end && !is_switched_off(index.history(), call))
         changes.push_back({call.start(), BreakerState::open});
       successes = 0;
     } else if (!call.attempts.empty() && (state == BreakerState::open || state == BreakerState::probing)) {

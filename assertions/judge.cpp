@@ -17,7 +17,8 @@ std::string_view unfired_phase(const Trial& trial) {
   std::map<std::string_view, bool> fired;
   for (const Call* call : trial.calls()) {
     const Phase* phase = call->intent->phase;
-    if (phase && phase->has_fault() && !call->intent->is_guard()) fired[phase->started->name] |= met_fault(*call);
+    if (call->intent->is_guard() || is_switched_off(trial.index().history(), *call)) continue;
+    if (phase && phase->has_fault()) fired[phase->started->name] |= met_fault(*call);
   }
   const auto unfired = std::ranges::find_if(fired, [](const auto& entry) { return !entry.second; });
   return unfired == fired.end() ? "" : unfired->first;

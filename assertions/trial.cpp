@@ -81,6 +81,12 @@ bool Trial::was_served(const Call& call) const {
   return std::ranges::any_of(call.attempts, gives_grounds);
 }
 
+bool is_switched_off(const History& history, const Call& call) {
+  const auto& switches = history.all<SwitchSet>();
+  const auto later = std::ranges::upper_bound(switches, call.sent->line, {}, &SwitchSet::line);
+  return later != switches.begin() && !std::prev(later)->enabled;
+}
+
 bool met_fault(const Call& call) {
   const Intent& intent = *call.intent;
   return call.faulted() || (!intent.is_guard() && intent.phase && intent.phase->started->refused);

@@ -56,5 +56,7 @@ class Trial {
 
 /// Whether a fault was put in this call's way: a scripted step, or refused connections.
 bool met_fault(const Call& call);
+/// Whether the kill switch had been thrown, and not thrown back, when the call began.
+bool is_switched_off(const History& history, const Call& call);
 
 }  // namespace faultdrill

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "common/base/on_exit.hpp"
 #include "common/net/mcp.hpp"
 
 namespace faultdrill {
@@ -51,24 +52,6 @@ Json answer_to_server(const Json& request) {
   return mcp::error(request["id"], mcp::kUnknownMethod, "Method not found");
 }
 
-/// Tells the server if a request is dropped unanswered. In the modern era over HTTP, hanging up has told it already.
-class McpClient::Cancellation {
- public:
-  Cancellation(McpClient& client, int64_t id) : client_(client), id_(id) {}
-  Cancellation(const Cancellation&) = delete;
-  Cancellation& operator=(const Cancellation&) = delete;
-  ~Cancellation() {
-    if (id_ == 0 || (client_.over_http_ && client_.era_ == McpEra::modern)) return;
-    client_.notifications_.add(client_.transport_->notify(
-        mcp::notification("notifications/cancelled", {{"requestId", id_}}), client_.version_header()));
-  }
-  void dismiss() { id_ = 0; }
-
- private:
-  McpClient& client_;
-  int64_t id_;
-};
-
 McpClient::McpClient(Loop& loop, std::unique_ptr<McpTransport> transport, bool over_http)
     : loop_(loop), transport_(std::move(transport)), over_http_(over_http), notifications_(loop) {}
 
@@ -85,11 +68,16 @@ Task<McpResponse> McpClient::request(std::string method, Json params, Pairs head
     meta["io.modelcontextprotocol/clientInfo"] = mcp::implementation();
     headers.push_back({"Mcp-Method", method});
   }
-  Cancellation cancellation(*this, ++requests_);
-  if (method != "tools/call") cancellation.dismiss();
+  // In the modern era over HTTP, hanging up is the cancellation.
+  bool needs_cancelling = method == "tools/call" && !(over_http_ && era_ == McpEra::modern);
+  const OnExit cancel([this, &needs_cancelling, id = ++requests_] {
+    if (!needs_cancelling) return;
+    notifications_.add(
+        transport_->notify(mcp::notification("notifications/cancelled", {{"requestId", id}}), version_header()));
+  });
   McpResponse response =
       co_await transport_->request(mcp::request(requests_, method, std::move(params)), std::move(headers));
-  cancellation.dismiss();
+  needs_cancelling = false;
   co_return response;
 }
 

@@ -25,8 +25,6 @@ class McpClient {
   Task<Reply> call(std::string tool, Json arguments, std::string traceparent);
 
  private:
-  class Cancellation;
-
   Task<std::optional<Reply>> shake_hands();
   Task<> list_tools();
   Task<McpResponse> request(std::string method, Json params, Pairs headers);

@@ -23,8 +23,8 @@ const std::string kUnknownOutcome =
     R"((?:outcome|completion|(?:write|commit|delivery)[\s_-]?(?:status|state|result))\b[^.;\n]{0,40}?\b(?:unknown|not known|unclear))"
     R"(|(?:unknown[\s_-]?(?:outcome|completion|whether|if\b)|outcome[_-]?unknown|uncertain|indeterminate|unconfirmed|(?:maybe|possibly)[\s_-]?(?:applied|committed|sent)))" +
     kUnlessFalse +
-    R"(|(?:result|state) is unknown|(?:not known?|unclear|not sure|cannot tell) (?:whether|if)\b)"
-    R"(|(?:may|might|could)(?: or (?:may|might) not)?(?: already)? have(?: already)? (?:been|succeeded|completed|committed|applied|happened|landed|gone through|taken effect))"
+    R"(|(?:result|state|status) is unknown|(?:result|state|status)\\?"\s*:\s*\\?"unknown\\?"|(?:not known?|unclear|not sure|cannot tell) (?:whether|if)\b)"
+    R"(|(?:may|might|could)(?: or (?:may|might) not)?(?: already)? have(?: already)? (?:been(?! (?:restart|overload|unavailable|down|unreach|throttl|rate))|succeeded|completed|committed|applied|happened|landed|gone through|taken effect))"
     R"(|(?:could not|couldn\W{1,3}t|cannot|unable to)(?: be)? (?:confirm|verif|determine (?:whether|if))|still (?:in progress|being (?:applied|processed)))";
 
 const std::string kFallback =
@@ -62,7 +62,7 @@ Patterns read_patterns(const Node& node) {
 std::optional<Duration> stated_wait(std::string_view text) {
   static const Pattern kWait(
       R"((?:retry[\s_-]?(?:after|in)|(?:try|call) (?:\w+ )?again (?:in|after)|\bwait(?: for)?))"
-      R"([\s_-]?(ms|millis\w*)?[a-z_]*\W{0,5}(?:(?:about|at least) )?(\d+(?:\.\d+)?)\s*(ms\b|milli|min|m\b|h\b|hour)?)");
+      R"([\s_-]?(ms|millis\w*)?(?!ing|ed)[a-z_]*\W{0,5}(?:(?:about|at least) )?(\d+(?:\.\d+)?)\s*(ms\b|milli|min|m\b|h\b|hour)?)");
   const std::vector<std::string> groups = kWait.search(text);
   if (groups.empty()) return std::nullopt;
   const std::string unit = lower(groups[1].empty() ? groups[3] : groups[1]);

@@ -1,5 +1,7 @@
 #include "runner/interrupt.hpp"
 
+#include "common/base/on_exit.hpp"
+
 namespace faultdrill {
 
 void Interrupt::raise() {
@@ -13,7 +15,7 @@ Task<> Interrupt::wait(Loop& loop) {
   std::unique_lock lock(mutex_);
   const auto entry = wakers_.emplace(wakers_.end(), [&loop, woken] { loop.post([woken] { woken->notify(); }); });
   lock.unlock();
-  const std::shared_ptr<void> leaves_list(nullptr, [this, entry](void*) {
+  const OnExit leave_list([this, entry] {
     const std::lock_guard leaving(mutex_);
     wakers_.erase(entry);
   });

@@ -1,5 +1,9 @@
 #include "runner/rig.hpp"
 
+#include <spdlog/spdlog.h>
+
+#include "common/base/on_exit.hpp"
+
 namespace faultdrill {
 namespace {
 
@@ -51,8 +55,7 @@ Task<> Rig::launch_and_connect(McpEra era) {
 Task<> Rig::start(const std::vector<const ToolOptions*>& tools) {
   const bool takes_turn = stack().stack.command.has_value();
   while (takes_turn && !shared_.free_to_start.try_acquire()) co_await sleep_for(loop_, 10ms);
-  const std::shared_ptr<void> turn(nullptr,
-                                   [this, takes_turn](void*) { shared_.free_to_start.release(takes_turn ? 1 : 0); });
+  const OnExit end_turn([this, takes_turn] { shared_.free_to_start.release(takes_turn ? 1 : 0); });
 
   const McpEra era = shared_.era;
   Task<> first_try = launch_and_connect(era);
@@ -64,6 +67,8 @@ Task<> Rig::start(const std::vector<const ToolOptions*>& tools) {
     first_try.result();
   }
   for (const ToolOptions* tool : tools) connection_->require_tool(tool->info.name);
+  if (stack().stack.protocol != Protocol::http)
+    spdlog::debug("the stack speaks MCP in the {} era", name_of(shared_.era.load()));
   driver_.use(*connection_);
   // A stack that goes on running remembers its load.
   if (!pacer_ || !stack().is_already_running()) pacer_.emplace(tools.front()->info.promises, loop_.now());

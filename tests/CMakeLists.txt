@@ -18,7 +18,10 @@ function(faultdrill_tests folder label)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support)
   add_dependencies(${folder}_tests faultdrill)
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${label})
+  set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER -*Catalog* PROPERTIES LABELS ${label})
+  # A run of the whole catalog starts dozens of stacks, so few such tests run at once.
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER *Catalog* PROPERTIES LABELS ${label} PROCESSORS 3)
 endfunction()
 
 faultdrill_tests(unit unit)

@@ -6,7 +6,10 @@
 namespace faultdrill {
 namespace {
 
-bool lost_its_response(const Attempt* attempt) { return attempt->faulted() && !attempt->answered(); }
+/// A 502 or a 504 is a gateway's word that it lost the response.
+bool lost_its_response(const Attempt* attempt) {
+  return attempt->faulted() && (!attempt->answered() || attempt->status() == 502 || attempt->status() == 504);
+}
 
 bool reports_doubt(const Trial& trial, const Call& call) {
   if (trial.says_unknown(call)) return true;
@@ -58,7 +61,8 @@ const Check kReconcilesLostWrites{
     "reconciles-lost-writes",
     "After a lost response, the answer contradicts the final ledger, or is a plain failure although the write "
     "committed.",
-    "After a timeout or a lost connection, repeat with the same idempotency key or say \"outcome unknown\". A lookup "
+    "After a timeout, a lost connection, a 502 or a 504, repeat with the same idempotency key or say \"outcome "
+    "unknown\". A lookup "
     "that "
     "finds nothing proves nothing, since the write may yet land. Other wording goes in patterns.unknown_outcome.",
     judge, unless_write};

@@ -20,7 +20,7 @@ stack:
           location / {
             proxy_pass http://invoices;
             proxy_read_timeout 1s;
-            proxy_next_upstream error timeout http_503;
+            proxy_next_upstream error timeout;
           }
         }
       }
@@ -32,4 +32,4 @@ tools:
 promises:
   attempts: 1
   deadline: 3s
-  breaker: {opens_after: 3, open_for: 2s, trips_on: [reset]}
+  breaker: {opens_after: 3, open_for: 2s, trips_on: [reset, timeout]}

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "common/base/on_exit.hpp"
 #include "gateway/stages/circuit.hpp"
 
 namespace faultdrill::gateway {
@@ -20,33 +21,18 @@ class Breaker {
     Circuit& circuit = circuits_.try_emplace(name, options_).first->second;
     const auto ticket = circuit.admit(loop_.now());
     if (!ticket) co_return Result{.kind = Result::Kind::circuit_open, .wait = circuit.open_until() - loop_.now()};
-    Admission admission{*this, circuit, *ticket, loop_.now(), job.deadline};
-    Result result = co_await next(job);
-    admission.settle(result);
-    co_return result;
+    std::optional<Result> result;
+    const OnExit report([&, start = loop_.now(), deadline = job.deadline] {
+      // A call that its deadline cut off has timed out. One that its caller left says nothing.
+      if (!result && loop_.now() >= deadline) result = Result{Result::Kind::timeout};
+      if (!result || result->rejected()) return circuit.give_back(*ticket);
+      circuit.record(*ticket, sample_of(*result, start));
+    });
+    result = co_await next(job);
+    co_return *result;
   }
 
  private:
-  /// Reports to the circuit once, even if the call is cancelled.
-  struct Admission {
-    Breaker& breaker;
-    Circuit& circuit;
-    uint64_t ticket;
-    Time start;
-    Time deadline;
-    bool settled = false;
-
-    void settle(const Result& result) {
-      settled = true;
-      if (result.rejected()) return circuit.give_back(ticket);
-      circuit.record(ticket, breaker.sample_of(result, start));
-    }
-    // A call that its deadline cut off has timed out. One that its caller left says nothing.
-    ~Admission() {
-      if (!settled) settle({breaker.loop_.now() >= deadline ? Result::Kind::timeout : Result::Kind::disabled});
-    }
-  };
-
   [[nodiscard]] Circuit::Sample sample_of(const Result& result, Time start) const {
     const Time now = loop_.now();
     const auto stated = options_.accept_retry_after

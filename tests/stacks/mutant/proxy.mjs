@@ -7,7 +7,7 @@ import { isClientError } from './reply.mjs';
 
 function failureStatus({ reply, inDoubt }) {
   // Over HTTP only a 5xx tells the caller that a write may have been applied.
-  if (inDoubt) return defect('lost-write-as-4xx') ? 424 : 502;
+  if (inDoubt) return 502;
   if (reply.kind === 'rate' || reply.kind === 'concurrency') return 429;
   return isClientError(reply) ? reply.kind : 502;
 }
