@@ -10,6 +10,25 @@ namespace {
 /// A stack may note a failure a moment after it has answered, or a moment before it hangs up.
 constexpr Duration kBookkeeping = 20ms;
 
+/// Leaves out rejections that a promised limit explains, since they say nothing about the breaker.
+void drop_shed_calls(const Promises& promises, BreakerLife& life) {
+  if (!promises.rate) return;
+  std::vector<Time> arrivals;
+  for (const Call* call : life.all) {
+    for (const Attempt* attempt : call->attempts) arrivals.push_back(attempt->start());
+  }
+  std::ranges::sort(arrivals);
+  const double at_once = promises.burst_assured();
+  // When the limiter's bucket is full again.
+  Time full_at{};
+  auto next = arrivals.begin();
+  std::erase_if(life.own, [&](const Call* call) {
+    for (; next != arrivals.end() && *next <= call->start(); ++next)
+      full_at = std::max(full_at, *next) + promises.rate->interval();
+    return call->rejected() && full_at - call->start() > scaled(promises.rate->interval(), at_once - 1.1);
+  });
+}
+
 /// Before the threshold, a rejection among open calls may be a concurrency limit's.
 const Call* find_first_rejected(const BreakerLife& life) {
   Time may_open = kForever;
@@ -42,10 +61,12 @@ Time find_opened(const BreakerPromise& promise, const BreakerLife& life) {
   for (const BreakerLife::Reading& reading : life.readings) {
     if (reading.holds() || !any_holds) opened = std::min(opened, reading.opening.earliest);
   }
+  // The first backend's breaker may have been open for a while before the last one's.
+  const bool has_several = backends_reached(life.own).size() > 1;
   for (const Call* call : life.up_to(*life.first_rejected)) {
     // Where each failure is remembered for a time, the breaker closes when the first is forgotten.
     if (promise.opens_after && promise.window && call->faulted()) return call->start();
-    if (!call->attempts.empty()) opened = std::max(opened, call->start());
+    if (!call->attempts.empty() && !has_several) opened = std::max(opened, call->start());
   }
   return opened;
 }
@@ -77,6 +98,7 @@ std::vector<BreakerLife> breaker_lives(const Trial& trial, const BreakerPromise&
   }
   std::vector<BreakerLife> lives;
   for (auto& [launch, life] : by_launch) {
+    drop_shed_calls(trial.promises(), life);
     if (std::ranges::all_of(life.own, [](const Call* call) { return call->intent->is_guard(); })) continue;
     read(trial, promise, life);
     lives.push_back(std::move(life));

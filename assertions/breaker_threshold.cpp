@@ -51,10 +51,11 @@ Counted count_of(const BreakerPromise& promise, const Attempt& last, Time start,
 }
 
 std::vector<Counted> counted_in(const ToolInfo& tool, const BreakerPromise& promise, BreakerCounts counting,
-                                const Calls& calls) {
+                                const Calls& calls, std::optional<std::string_view> backend) {
   std::vector<Counted> all;
   for (const Call* call : calls) {
-    const Attempts& attempts = call->attempts;
+    Attempts attempts = call->attempts;
+    if (backend) std::erase_if(attempts, [&](const Attempt* attempt) { return attempt->request->backend != *backend; });
     const size_t before = all.size();
     if (counting == BreakerCounts::calls && !attempts.empty())
       all.push_back(count_of(promise, *attempts.back(), call->start(), call->end()));
@@ -75,6 +76,7 @@ Time earliest_opening(const BreakerPromise& promise, std::vector<Counted> all) {
   std::ranges::sort(all, {}, &Counted::known_from);
   const Duration window = promise.window.value_or(kForever);
   const Times begun = times_of(all, &Counted::start, [](const Counted&) { return true; });
+  const Times ended = times_of(all, &Counted::known_by, [](const Counted&) { return true; });
   const Times failed = times_of(all, &Counted::known_from, [](const Counted& each) { return each.may_count; });
   // With no window in time, it may be one of min_calls calls, which soon forgets its successes.
   const Times passed = times_of(all, &Counted::known_by,
@@ -84,11 +86,12 @@ Time earliest_opening(const BreakerPromise& promise, std::vector<Counted> all) {
   for (const Counted& each : all) {
     const Time now = each.known_from;
     const double failures = failed.within(scaled(window, 1.25) + 1s, now);
+    // A call may be counted when it begins or when it ends.
+    const double volume = begun.within(kForever, now) - ended.within(2 * kForever, now - scaled(window, 1.25));
     if (each.may_count || each.is_own) in_a_row = each.may_count ? in_a_row + 1 : 0;
-    const bool may_open =
-        promise.ratio ? failures > 0 && begun.within(scaled(window, 1.25), now) >= promise.min_calls.value_or(1) &&
-                            failures >= ratio * (failures + passed.within(window / 2, now)) - 1e-9
-                      : (promise.window ? failures : in_a_row) >= promise.opens_after.value_or(1);
+    const bool may_open = promise.ratio ? failures > 0 && volume >= promise.min_calls.value_or(1) &&
+                                              failures >= ratio * (failures + passed.within(window / 2, now)) - 1e-9
+                                        : (promise.window ? failures : in_a_row) >= promise.opens_after.value_or(1);
     if (may_open) return now;
   }
   return kForever;
@@ -128,8 +131,26 @@ Time latest_opening(const BreakerPromise& promise, std::vector<Counted> all) {
 
 Opening promised_opening(const ToolInfo& tool, const BreakerPromise& promise, BreakerCounts counting,
                          const Calls& calls) {
-  const std::vector<Counted> all = counted_in(tool, promise, counting, calls);
-  return {counting, earliest_opening(promise, all), latest_opening(promise, all)};
+  const std::set<std::string_view> reached = backends_reached(calls);
+  std::vector<std::optional<std::string_view>> scopes{std::nullopt};
+  if (reached.size() > 1) scopes.insert(scopes.end(), reached.begin(), reached.end());
+  Opening opening{.latest = Time()};
+  for (const auto& backend : scopes) {
+    const std::vector<Counted> all = counted_in(tool, promise, counting, calls, backend);
+    opening = {std::min(opening.earliest, earliest_opening(promise, all)),
+               std::max(opening.latest, latest_opening(promise, all))};
+  }
+  return opening;
+}
+
+std::set<std::string_view> backends_reached(const Calls& calls) {
+  std::set<std::string_view> names;
+  for (const Call* call : calls) {
+    for (const Attempt* attempt : call->attempts) {
+      if (attempt->faulted()) names.insert(attempt->request->backend);
+    }
+  }
+  return names;
 }
 
 std::string describe_threshold(const BreakerPromise& promise) {

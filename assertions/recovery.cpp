@@ -8,6 +8,14 @@ namespace {
 
 constexpr size_t kLasting = 3;
 
+Time switched_on_at(const Trial& trial) {
+  const auto& switches = trial.index().history().all<SwitchSet>();
+  if (switches.empty()) return {};
+  return switches.back().enabled
+             ? switches.back().t + trial.promises().kill_switch.value_or(KillSwitchPromise()).refresh
+             : kForever;
+}
+
 /// When nothing stood in the way any more: faults, the calls that they held up, and the kill switch.
 Time healed_at(const Trial& trial, const BreakerPromise& promise) {
   Time healed{};
@@ -19,11 +27,34 @@ Time healed_at(const Trial& trial, const BreakerPromise& promise) {
     const bool was_held_up = was_slow || !std::ranges::all_of(call->attempts, &Attempt::succeeded);
     if (call->faulted() && was_held_up) healed = std::max(healed, call->end());
   }
+  return std::max(healed, switched_on_at(trial));
+}
+
+bool may_be_the_switchs(const Trial& trial, const Call& call) {
   const auto& switches = trial.index().history().all<SwitchSet>();
-  if (switches.empty()) return healed;
-  return std::max(healed, switches.back().enabled
-                              ? switches.back().t + trial.promises().kill_switch.value_or(KillSwitchPromise()).refresh
-                              : kForever);
+  return !switches.empty() && call.start() >= switches.front().t && call.start() < switched_on_at(trial);
+}
+
+/// A ratio can be reached by a success, which fills a window that still holds failures. The wait then starts there.
+Time allowing_late_opening(const Trial& trial, const BreakerPromise& promise, Time healed) {
+  if (!promise.ratio) return healed;
+  Calls since_open;
+  for (const Call& call : trial.index().calls()) {
+    if (!since_open.empty() && since_open.back()->intent->launch != call.intent->launch) since_open.clear();
+    if (!call.rejected() || call.intent->tool != &trial.tool()) {
+      since_open.push_back(&call);
+      continue;
+    }
+    if (since_open.empty() || may_be_the_switchs(trial, call)) continue;
+    if (call.start() >= healed && since_open.back()->worked()) {
+      const auto may_open = [&](BreakerCounts counting) {
+        return promised_opening(trial.tool(), promise, counting, since_open).earliest < kForever;
+      };
+      return may_open(BreakerCounts::calls) || may_open(BreakerCounts::attempts) ? call.start() : healed;
+    }
+    since_open.clear();
+  }
+  return healed;
 }
 
 /// The calls after that time, less those rejected among more open calls than the stack was ever seen to take.
@@ -87,7 +118,7 @@ void judge_promise(Tally& tally, const Trial& trial, const BreakerPromise& promi
 CheckResult judge_recovery(const Trial& trial) {
   Tally tally;
   const BreakerPromise promise = trial.promises().breaker.value_or(BreakerPromise());
-  const Time healed = healed_at(trial, promise);
+  const Time healed = allowing_late_opening(trial, promise, healed_at(trial, promise));
   const Calls after = calls_after(trial, healed);
   if (std::ranges::none_of(trial.calls(), [](const Call* call) { return met_fault(*call); }))
     return tally.conclude("", "no call met a fault");

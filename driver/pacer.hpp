@@ -12,9 +12,14 @@ class Pacer {
 
   /// When the next call may go.
   [[nodiscard]] Time next() const { return paid_until_ - credit_; }
-  void spend(size_t requests, Time now);
+  /// A call takes room for all its promised attempts, and gives back what it did not use.
+  void reserve(Time now) { paid_until_ = std::max(paid_until_, now) + cost_ * reserved_; }
+  void settle(size_t attempts) {
+    paid_until_ += cost_ * (std::max<int64_t>(1, static_cast<int64_t>(attempts)) - reserved_);
+  }
 
  private:
+  int64_t reserved_;
   Duration cost_{};
   Duration credit_{};
   Time paid_until_;

@@ -11,6 +11,7 @@ struct Progress {
   int in_a_row = 0;
   bool reached_goal = false;
   bool unanswered = false;
+  bool last_failed = false;
 };
 
 bool meets(Until until, const Driver::Result& result) {
@@ -21,6 +22,7 @@ bool meets(Until until, const Driver::Result& result) {
 
 Task<> follow(Task<Driver::Result> pursuit, std::shared_ptr<Progress> progress) {
   const Driver::Result result = co_await pursuit;
+  progress->last_failed = !result.succeeded || result.attempts == 0;
   progress->unanswered |= result.outcome == Outcome::no_answer;
   progress->in_a_row = progress->until && meets(*progress->until, result) ? progress->in_a_row + 1 : 0;
   progress->reached_goal |= progress->in_a_row >= progress->wanted;
@@ -37,6 +39,7 @@ const FieldTable kTrafficFields{
         {"concurrency", kScalar, "Calls open at one time. Default: 1."},
         {"rate", kScalar, "Open loop: intents start at this rate, as in 20/s, whether or not earlier ones have ended."},
         {"pause", kScalar, "Time between intents."},
+        {"poll", kScalar, "The same after an intent that failed. Default: pause."},
         {"until", kScalar,
          "Stop once an intent is rejected (makes no attempt), is unretried, has reached the backend, or has "
          "succeeded."},
@@ -57,6 +60,7 @@ Traffic read_traffic(const Node& node) {
   traffic.intents = fields.get("intents", read_intents).value_or(std::max(traffic.intents, traffic.concurrency));
   fields.read("rate", traffic.rate, read_rate);
   fields.read("pause", traffic.pause, read_duration);
+  fields.read("poll", traffic.poll, read_duration);
   fields.read("until", traffic.until, read_enum<Until>);
   fields.read("in_a_row", traffic.in_a_row, read_count);
   fields.read("agent", traffic.agent, read_flag);
@@ -86,7 +90,7 @@ Task<bool> send_traffic(Loop& loop, const Traffic& traffic, TaskGroup& in_flight
       due = start + from_seconds(sent / traffic.rate->per_second());
     } else if (sent > 0) {
       co_await calls.drain(traffic.concurrency - 1);
-      due = loop.now() + traffic.pause;
+      due = loop.now() + (progress->last_failed ? traffic.poll.value_or(traffic.pause) : traffic.pause);
     }
     const auto is_over = [&] { return progress->reached_goal || (progress->unanswered && !traffic.rate); };
     if (!traffic.exceeds_limits) due = std::max(due, hooks.not_before());

@@ -20,6 +20,7 @@ struct Traffic {
   int concurrency = 1;
   std::optional<Rate> rate;
   Duration pause{};
+  std::optional<Duration> poll;
   std::optional<Until> until;
   int in_a_row = 1;
   bool agent = false;

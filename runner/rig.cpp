@@ -83,10 +83,9 @@ Task<> Rig::stop() {
 }
 
 Task<Driver::Result> Rig::pursue(const ToolOptions& tool, Driver::Manner manner) {
-  if (pacer_) pacer_->spend(1, loop_.now());
+  pacer_->reserve(loop_.now());
   Driver::Result result = co_await driver_.pursue(tool, std::move(manner));
-  const size_t attempts = intents_[result.intent].attempts;
-  if (pacer_ && attempts > 1) pacer_->spend(attempts - 1, loop_.now());
+  pacer_->settle(intents_[result.intent].attempts);
   if (result.outcome == Outcome::broken) co_await launch_->require_alive(100ms);
   co_return result;
 }

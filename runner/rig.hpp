@@ -41,7 +41,7 @@ class Rig {
   Task<> stop();
 
   /// When the promised rate next has room for a call.
-  [[nodiscard]] Time next_call_at() const { return pacer_ ? pacer_->next() : Time(); }
+  [[nodiscard]] Time next_call_at() const { return pacer_->next(); }
   Task<Driver::Result> pursue(const ToolOptions& tool, Driver::Manner manner);
   /// A call that meets no scripted fault.
   Task<Driver::Result> healthy_call(const ToolOptions& tool);

@@ -74,18 +74,33 @@ double trip_concurrency(Facts facts) {
   return breaker(facts).window ? at_once(facts, 2 * calls_to_open(facts) + 4) : 1;
 }
 
+Node map_of(std::initializer_list<std::pair<std::string, Node>> entries) {
+  Node map;
+  for (auto [key, value] : entries) {
+    value.key = key;
+    map.set(std::move(value));
+  }
+  return map;
+}
+
 Node trip_traffic(Facts facts, double ratio) {
-  Node traffic;
-  const auto add = [&](std::string key, Node value) {
-    value.key = std::move(key);
-    traffic.set(std::move(value));
-  };
-  add("intents", of(enough_calls(facts, ratio)));
-  add("concurrency", of(trip_concurrency(facts)));
-  add("pause", of(trip_pause(facts)));
-  add("until", scalar_node("rejected"));
-  add("in_a_row", of(2));
-  return traffic;
+  return map_of({{"intents", of(enough_calls(facts, ratio))},
+                 {"concurrency", of(trip_concurrency(facts))},
+                 {"pause", of(trip_pause(facts))},
+                 {"until", scalar_node("rejected")},
+                 {"in_a_row", of(2)}});
+}
+
+Node settling_traffic(Facts facts) {
+  const BreakerPromise promise = breaker(facts);
+  const double in_a_row = promise.closes_after + promise.probes.value_or(1) + 8;
+  // A ratio may be reached only now, as successes fill the window; then the breaker is waited for once more.
+  const Duration poll = promise.ratio ? promise.recovers_within() / 10 : 50ms;
+  return map_of({{"intents", of(promise.ratio ? 2 * in_a_row + 12 : in_a_row)},
+                 {"pause", of(50ms)},
+                 {"poll", of(poll)},
+                 {"until", scalar_node("succeeded")},
+                 {"in_a_row", of(in_a_row)}});
 }
 
 Duration overload_time(Facts facts) {
@@ -120,8 +135,7 @@ constexpr auto kValues = std::to_array<ScenarioValue>({
      }},
     {"recovery_calls", "Successes in a row after which it is taken to have recovered.",
      [](Facts facts) { return of(breaker(facts).ramp > 0s ? kMostCalls : 3); }},
-    {"settling_calls", "Enough calls to pass the probes and show lasting success.",
-     [](Facts facts) { return of(breaker(facts).closes_after + breaker(facts).probes.value_or(1) + 8); }},
+    {"settle", "Traffic that goes on until it has passed the probes and shown lasting success.", settling_traffic},
     {"breaker.trips_on", "The promised list.", [](Facts facts) { return of(breaker(facts).trips_on); }},
     {"breaker.failure", "A failure that opens it: 503 if that does.",
      [](Facts facts) {

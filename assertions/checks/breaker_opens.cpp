@@ -59,7 +59,7 @@ CheckResult judge(const Trial& trial) {
       judge_speed(tally, trial, life);
       if (tally.passes() == 0) seen = "it opened after " + failures_before(life, *life.first_rejected);
       tally.pass();
-    } else if (mixes_in_successes) {
+    } else if (mixes_in_successes && std::ranges::any_of(life.own, &Call::faulted)) {
       tally.weigh(0);
       tally.pass();
     } else {

@@ -28,6 +28,8 @@ size_t judge_rounds(Tally& tally, const BreakerPromise& promise, Duration open_f
                [&] { return overview(life.up_to(early)); });
     return 0;
   }
+  // Each backend may have a breaker of its own.
+  const size_t breakers = std::max<size_t>(1, backends_reached(life.own).size());
   Calls round;
   size_t most = 0;
   Time first_result = kForever;
@@ -39,7 +41,7 @@ size_t judge_rounds(Tally& tally, const BreakerPromise& promise, Duration open_f
       first_result = kForever;
     }
     round.push_back(call);
-    if (promise.probes && std::ssize(round) > *promise.probes) {
+    if (promise.probes && round.size() > breakers * *promise.probes) {
       const std::string probes = counted(*promise.probes, "probe");
       const auto at_once = static_cast<size_t>(std::ranges::count_if(admitted, [&](const Call* other) {
         return arrival(other) >= arrival(round[0]) && arrival(other) < first_result;

@@ -146,6 +146,12 @@ bool Promises::makes(std::string_view name) const {
 // A fixed window lets two windows' worth through where they meet.
 double Promises::burst_allowed() const { return burst ? *burst : 2 * rate.value_or(Rate{}).count; }
 
+// With no burst given, a long period is taken for a window, and a short one for an even pace.
+double Promises::burst_assured() const {
+  if (burst) return std::max(1, *burst);
+  return rate && rate->period > 1s ? rate->count : 1;
+}
+
 std::vector<std::string> promise_names() {
   std::vector<std::string> names;
   for (const NamedPromise& promise : kNamedPromises) names.emplace_back(promise.name);

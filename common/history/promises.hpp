@@ -62,6 +62,8 @@ struct Promises {
   [[nodiscard]] bool makes(std::string_view name) const;
   /// The most requests that may reach the backend at once under `rate`.
   [[nodiscard]] double burst_allowed() const;
+  /// The most calls that can go at once with none rejected.
+  [[nodiscard]] double burst_assured() const;
 };
 
 /// What scenarios and checks may say that they need.

@@ -12,7 +12,7 @@ phases:
   - name: fault removed
     traffic: {for: "{{recovery_time}}", pause: "{{poll}}"}
   - name: recovered
-    traffic: {intents: "{{settling_calls}}", pause: 50ms}
+    traffic: "{{settle}}"
   - name: overlapping calls
     script: {delay: "{{brief}}"}
     traffic: {concurrency: "{{few_at_once}}"}

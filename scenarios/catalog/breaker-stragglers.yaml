@@ -21,5 +21,5 @@ phases:
   - name: fault removed
     traffic: {for: "{{recovery_time}}", pause: "{{poll}}"}
   - name: recovered
-    traffic: {intents: "{{settling_calls}}", pause: 50ms}
+    traffic: "{{settle}}"
 checks: [breaker-recovers]

@@ -7,7 +7,7 @@ phases:
     per: route
     traffic: {intents: 12, pause: 50ms}
   - name: fault removed
-    traffic: {for: "{{recovery_time}}", pause: "{{poll}}", until: succeeded, in_a_row: "{{recovery_calls}}"}
+    traffic: {for: "{{recovery_time}}", pause: 50ms, poll: "{{poll}}", until: succeeded, in_a_row: "{{recovery_calls}}"}
   - name: recovered
-    traffic: {intents: "{{settling_calls}}", pause: 50ms}
+    traffic: "{{settle}}"
 checks: [comes-back, bounded-attempts, truthful-outcome]

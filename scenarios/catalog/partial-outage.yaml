@@ -5,7 +5,7 @@ phases:
     script: {status: 503, delay: [0s, 60ms], chance: 0.4, times: forever}
     traffic: {intents: 24, concurrency: "{{few_at_once}}"}
   - name: fault removed
-    traffic: {for: "{{recovery_time}}", pause: "{{poll}}", until: succeeded, in_a_row: "{{recovery_calls}}"}
+    traffic: {for: "{{recovery_time}}", pause: 50ms, poll: "{{poll}}", until: succeeded, in_a_row: "{{recovery_calls}}"}
   - name: recovered
-    traffic: {intents: "{{settling_calls}}", pause: 50ms}
+    traffic: "{{settle}}"
 checks: [truthful-outcome, bounded-attempts, faithful-retries, comes-back]

@@ -10,8 +10,8 @@ phases:
     traffic: {rate: 10/s, for: 2s}
   - name: recovery
     drain: true
-    traffic: {for: "{{recovery_time}}", pause: "{{poll}}", until: succeeded, in_a_row: "{{recovery_calls}}"}
+    traffic: {for: "{{recovery_time}}", pause: 50ms, poll: "{{poll}}", until: succeeded, in_a_row: "{{recovery_calls}}"}
   - name: recovered
-    traffic: {intents: "{{settling_calls}}", pause: 50ms}
+    traffic: "{{settle}}"
 checks: [comes-back, bounded-attempts]
 figures: load

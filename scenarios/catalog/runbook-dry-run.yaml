@@ -30,8 +30,8 @@ phases:
     kill_switch: enable
     traffic: {for: "{{switch.noticed}}", pause: "{{switch.poll}}"}
   - name: fault removed
-    traffic: {agent: true, for: "{{recovery_time}}", pause: "{{poll}}", until: succeeded, in_a_row: "{{recovery_calls}}"}
+    traffic: {agent: true, for: "{{recovery_time}}", pause: 50ms, poll: "{{poll}}", until: succeeded, in_a_row: "{{recovery_calls}}"}
   - name: recovery
-    traffic: {agent: true, intents: "{{settling_calls}}", pause: 50ms}
+    traffic: "{{settle}}"
 checks: [no-loops, error-contract, truthful-outcome, bounded-attempts, kill-switch, breaker-recovers, comes-back]
 figures: signals

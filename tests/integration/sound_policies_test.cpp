@@ -99,7 +99,12 @@ TEST_P(SoundPolicies, RaiseNoAlarm) {
     const SoundStack stack(seed);
     const Drill run = drill_text(stack.text(), {"--seed", std::to_string(seed)});
     EXPECT_THAT(run.with("fail"), IsEmpty()) << stack.text() << run.out;
-    EXPECT_EQ(run.status, 0) << stack.text() << run.out;
+    // Long timeouts under a low concurrency limit can never fill a breaker's window.
+    for (const std::string& check : run.with("inconclusive")) {
+      EXPECT_THAT(run.summaries.at(check), StartsWith("too few failures fell inside the window"))
+          << stack.text() << run.out;
+    }
+    EXPECT_GE(run.with("pass").size(), 8) << stack.text() << run.out;
   }
 }
 

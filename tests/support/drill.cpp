@@ -19,15 +19,6 @@ std::vector<std::string> run_arguments(const std::string& stack_file, const std:
 
 }  // namespace
 
-const std::string kInvoiceTools = R"(tools:
-  get_invoice:
-    arguments: {id: "{{token}}"}
-    backend: GET /invoices/{id}
-  send_invoice:
-    arguments: {id: "{{token}}", to: a@example.com}
-    backend: POST /invoices/{id}/sends
-)";
-
 std::vector<std::string> Drill::with(std::string_view wanted) const {
   std::vector<std::string> names;
   for (const auto& [name, found] : verdicts) {

@@ -31,7 +31,14 @@ Drill drill_file(std::string_view stack_file, const std::vector<std::string>& ar
 Drill drill_text(std::string_view stack_text, const std::vector<std::string>& arguments = {});
 
 /// The `tools` key with a read, get_invoice, and a write, send_invoice, which comes last.
-extern const std::string kInvoiceTools;
+inline const std::string kInvoiceTools = R"(tools:
+  get_invoice:
+    arguments: {id: "{{token}}"}
+    backend: GET /invoices/{id}
+  send_invoice:
+    arguments: {id: "{{token}}", to: a@example.com}
+    backend: POST /invoices/{id}/sends
+)";
 /// A stack file for the embedded gateway. Both arguments are YAML in flow style.
 std::string gateway_stack(std::string_view policy, std::string_view promises = "{}");
 

@@ -12,7 +12,7 @@ const std::string kSoundPolicy =
   breaker: {opens_after: 4, open_for: 20s, scope: tool}, rate_limit: {rate: 50/s, burst: 20}, concurrency: 12,
   fallback: {backend: second}, feature_flag: {off_file: "{{dir}}/off", refresh: 5s}})";
 const std::string kSoundPromises =
-    R"({attempts: 4, deadline: 8s, breaker: {opens_after: 8, open_for: 20s, probes: 2, scope: tool},
+    R"({attempts: 4, deadline: 8s, breaker: {opens_after: 4, open_for: 20s, probes: 1, scope: tool},
   rate: 50/s, burst: 20, concurrency: 12, kill_switch: {disable: "touch {{dir}}/off", enable: "rm {{dir}}/off", refresh: 5s}})";
 const std::string kSoundStack = gateway_stack(kSoundPolicy, kSoundPromises) + "backends: [first, second]\n";
 

@@ -5,7 +5,7 @@
 namespace faultdrill::test {
 namespace {
 
-const Patterns kDefaults = read_patterns(Node());
+Patterns defaults() { return read_patterns(Node()); }
 
 void expect_reading(const Pattern& pattern, const std::vector<std::string>& meant,
                     const std::vector<std::string>& not_meant) {
@@ -14,7 +14,7 @@ void expect_reading(const Pattern& pattern, const std::vector<std::string>& mean
 }
 
 TEST(Patterns, DoNotRetry) {
-  expect_reading(kDefaults.do_not_retry,
+  expect_reading(defaults().do_not_retry,
                  {"Do NOT retry this tool call.", "Please don't retry", "don\xe2\x80\x99t call this tool again",
                   R"({"retryable": false})", R"({\"retryable\":false})", "retryable=False", "non-retryable error",
                   "This is not retriable", "It should not be retried", "Stop retrying.", R"({"do_not_retry": true})",
@@ -27,7 +27,7 @@ TEST(Patterns, DoNotRetry) {
 
 TEST(Patterns, UnknownOutcome) {
   expect_reading(
-      kDefaults.unknown_outcome,
+      defaults().unknown_outcome,
       {"Outcome unknown", "The outcome of this payment is unknown", R"({"outcome":"unknown"})", "UNKNOWN_OUTCOME",
        R"({"outcomeUnknown":true})", "It may or may not have been sent", "The charge might have succeeded",
        "Could not confirm the write", "It is not known whether it was applied", R"({"status":"unknown"})"},
@@ -36,14 +36,14 @@ TEST(Patterns, UnknownOutcome) {
 }
 
 TEST(Patterns, Fallback) {
-  expect_reading(kDefaults.fallback,
+  expect_reading(defaults().fallback,
                  {"[stale] total 120", R"({"fallback":true})", R"({"isStale":true})", "served from cache",
                   "X-Cache-Status: STALE"},
                  {R"({"stale":false,"cached":false})", R"({"fallback": null})", "not cached", "stalemate", "{}"});
 }
 
 TEST(Patterns, Failure) {
-  expect_reading(kDefaults.failure, {"Error: 503", "[error] no", "Failed to fetch", R"({"ok": false})"},
+  expect_reading(defaults().failure, {"Error: 503", "[error] no", "Failed to fetch", R"({"ok": false})"},
                  {"0 errors", R"({"error":{"code":503}})", R"({"error": null})", "Errors are rare"});
 }
 
