@@ -50,6 +50,9 @@ CheckResult run_check(const Check& check, const Trial& trial, const Judgement& j
   }
   result.name = check.name;
   result.tool = trial.tool().name;
+  for (const KnownFailure& known : trial.info().known) {
+    if (known.check == result.name && known.tool == result.tool) result.known = known.reason;
+  }
   return result;
 }
 
@@ -64,7 +67,7 @@ std::vector<const ToolInfo*> tools_on_trial(const Index& index) {
 }
 
 void add_figures(Judgement& judgement, const Index& index) {
-  const RunInfo& info = judgement.info;
+  const RunInfo& info = index.history().info();
   if (std::ranges::count(info.figures, Figures::signals) > 0) {
     judgement.signals = signals_of(index);
     judgement.failed_intents = failed_intents_of(index);
@@ -78,7 +81,7 @@ void add_figures(Judgement& judgement, const Index& index) {
 
 }  // namespace
 
-Judgement judge(const History& history, const std::vector<std::string>& only) {
+Judgement judge(const History& history, const std::vector<std::string>& only, bool with_chart) {
   const RunEnded ended =
       history.end() ? *history.end() : RunEnded{.state = RunEnd::interrupted, .reason = "the history was cut short"};
   Judgement judgement{.info = history.info(),
@@ -105,8 +108,10 @@ Judgement judge(const History& history, const std::vector<std::string>& only) {
     }
   }
   if (ended.state == RunEnd::interrupted || ended.state == RunEnd::error) judgement.verdict = Verdict::inconclusive;
-  for (const CheckResult& result : judgement.checks) judgement.verdict = worse(judgement.verdict, result.verdict);
+  for (const CheckResult& result : judgement.checks)
+    judgement.verdict = worse(judgement.verdict, result.is_accepted() ? Verdict::pass : result.verdict);
   add_figures(judgement, index);
+  if (with_chart) judgement.chart = chart_of(index);
   return judgement;
 }
 

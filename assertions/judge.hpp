@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assertions/chart.hpp"
 #include "assertions/figures.hpp"
 #include "assertions/verdict.hpp"
 
@@ -22,10 +23,12 @@ struct Judgement {
   std::vector<FailedIntent> failed_intents;
   std::vector<LoadSlice> load;
   std::vector<BreakerChange> breaker;
+  /// Empty unless it was asked for.
+  Chart chart;
 };
 
 /// Runs the checks that the history names, or, if `only` has any, those of them that are in it.
-Judgement judge(const History& history, const std::vector<std::string>& only = {});
+Judgement judge(const History& history, const std::vector<std::string>& only = {}, bool with_chart = false);
 
 /// One line for each kind of request that no route took, with the nearest route.
 std::vector<std::string> describe_unrouted(const History& history);

@@ -45,6 +45,11 @@ struct CheckResult {
   std::vector<Finding> findings;
   /// Of several passes of one check, the heaviest speaks for them all.
   double weight = 0;
+  /// Why the stack file accepts a failure of this check on this tool, or empty.
+  std::string known;
+
+  /// A failure that is shown, but does not fail the run.
+  [[nodiscard]] bool is_accepted() const { return verdict == Verdict::fail && !known.empty(); }
 };
 
 }  // namespace faultdrill

@@ -13,6 +13,19 @@ bool is_wanted(const std::vector<std::string>& wanted, const std::string& name) 
   return wanted.empty() || std::ranges::count(wanted, name) > 0;
 }
 
+std::vector<KnownFailure> known_failures(const StackFile& stack) {
+  const auto require_among = [](const Node& node, const std::string& name, const std::vector<std::string>& names) {
+    if (!is_wanted(names, name)) node.fail("there is no such " + node.key, suggestion(name, names));
+  };
+  std::vector<KnownFailure> all;
+  for (const Node& node : stack.known) {
+    const KnownFailure& known = all.emplace_back(read_known_failure(node));
+    require_among(*node.find("check"), known.check, check_names());
+    require_among(*node.find("tool"), known.tool, stack.tool_names());
+  }
+  return all;
+}
+
 RunInfo info_for(const StackFile& stack, const Scenario& scenario, const RunOptions& options) {
   RunInfo info{.scenario = scenario.name,
                .scenario_file = scenario.file,
@@ -20,7 +33,8 @@ RunInfo info_for(const StackFile& stack, const Scenario& scenario, const RunOpti
                .allow_writes = options.allow_writes,
                .seed = options.seed,
                .protocol = stack.stack.protocol,
-               .figures = scenario.figures};
+               .figures = scenario.figures,
+               .known = known_failures(stack)};
   for (const auto& backend : stack.backend.backends) info.backends.push_back(backend.name);
   std::ranges::copy_if(scenario.checks, std::back_inserter(info.checks),
                        [&](const std::string& name) { return is_wanted(options.checks, name); });
@@ -86,15 +100,19 @@ Job make_job(const StackFile& stack, const Scenario& scenario, const ToolOptions
 void name_history_files(std::vector<Job>& jobs, const std::filesystem::path& folder) {
   std::set<std::string> taken;
   for (Job& job : jobs) {
-    std::string stem = shortened(percent_encoded(job.info.scenario), 100);
-    if (job.tool) stem += "." + shortened(percent_encoded(job.info.tool), 100);
-    if (stem.empty() || stem.starts_with('.')) stem.insert(0, "_");
+    std::string stem = history_stem(job.info);
     while (!taken.insert(lower(stem)).second) stem += "_";
     job.history_file = folder / (stem + ".jsonl");
   }
 }
 
 }  // namespace
+
+std::string history_stem(const RunInfo& info) {
+  std::string stem = shortened(percent_encoded(info.scenario), 100);
+  if (!info.tool.empty()) stem += "." + shortened(percent_encoded(info.tool), 100);
+  return stem.empty() || stem.starts_with('.') ? "_" + stem : stem;
+}
 
 std::vector<Job> plan_jobs(const StackFile& stack, const std::vector<Scenario>& scenarios, const RunOptions& options) {
   for (const std::string& name : options.tools) {

@@ -15,6 +15,8 @@ struct RunOptions {
   bool real_time = false;
   /// 0 picks a number that suits the machine.
   size_t jobs = 0;
+  /// Whether each judgement keeps its chart.
+  bool charts = false;
 };
 
 /// One scenario on one tool: a stack, a loop and a history of its own.
@@ -37,6 +39,9 @@ struct Job {
     return info.tool.empty() ? info.scenario : info.scenario + " " + info.tool;
   }
 };
+
+/// What a job's history file is called, before `.jsonl` and any underscores that keep it apart from another.
+std::string history_stem(const RunInfo& info);
 
 /// Throws Error if a scenario or an option does not fit the stack. The jobs point into the arguments.
 std::vector<Job> plan_jobs(const StackFile& stack, const std::vector<Scenario>& scenarios, const RunOptions& options);

@@ -27,10 +27,10 @@ size_t default_jobs(const StackFile& stack, const RunOptions& options) {
   return std::clamp<size_t>(std::min(kJobsForEachCore * cores(), memory / kMemoryForEachJob), 2, kMostJobs);
 }
 
-Judgement end_history(Recorder& recorder, const RunEnded& ended) {
+Judgement end_history(Recorder& recorder, const RunEnded& ended, bool with_chart = false) {
   recorder.record(ended);
   recorder.flush();
-  return judge(recorder.history());
+  return judge(recorder.history(), {}, with_chart);
 }
 
 /// For a job that needs no stack.
@@ -62,7 +62,8 @@ JobResult run_job(RunShared& shared, const Job& job) {
     reason = "interrupted";
   });
   noting_errors([&] { loop.run(run.clean_up()); });
-  return {end_history(rig.recorder(), {.state = state, .reason = reason, .elapsed = loop.real_now()}),
+  return {end_history(rig.recorder(), {.state = state, .reason = reason, .elapsed = loop.real_now()},
+                      shared.options.charts),
           state == RunEnd::error && run.was_starting()};
 }
 

@@ -82,6 +82,7 @@ const FieldTable kStackFileFields{
          &kSupportRouteFields},
         {"patterns", kTable, "Regular expressions that say what a result means. Each replaces its default.",
          &kPatternFields},
+        {"known", kList, "Accepted failures: still shown, not fatal, and flagged once they pass.", &kKnownFields},
     }};
 
 StackFile read_stack_file(const Node& root, std::string path) {
@@ -91,7 +92,9 @@ StackFile read_stack_file(const Node& root, std::string path) {
       std::filesystem::path(path).has_parent_path() ? std::filesystem::path(path).parent_path() : ".";
   StackFile file{.path = std::move(path),
                  .backend = {read_backends(or_nothing("backends"))},
-                 .patterns = read_patterns(or_nothing("patterns"))};
+                 .patterns = read_patterns(or_nothing("patterns")),
+                 .known = fields.items("known"),
+                 .source = root.where.source};
   const std::vector<std::string> placeholders = placeholders_for(file.backend.backends);
   file.stack = read_stack_options(fields.require("stack"), folder, placeholders);
   if (auto layers = read_policies(fields.require("stack"), folder); !layers.empty()) {

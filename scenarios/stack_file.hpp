@@ -27,6 +27,9 @@ struct StackFile {
   /// By tool.
   std::map<std::string, KillSwitch> kill_switches;
   Patterns patterns;
+  /// As written, so that planning, which knows the checks, can point at a wrong name.
+  std::vector<Node> known;
+  std::shared_ptr<const Source> source;
 
   [[nodiscard]] bool is_already_running() const { return !stack.command && !gateway; }
   /// Whether two copies of it would fight over an address.

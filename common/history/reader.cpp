@@ -39,9 +39,13 @@ class HistoryReader {
  public:
   explicit HistoryReader(std::filesystem::path path) : path_(std::move(path)), file_(path_, std::ios::binary) {}
 
-  History read() {
+  RunInfo read_info() {
     if (!next_line()) throw Error(printable(path_.string()) + " is empty, so it is not a history");
-    History history(read_run_info(parse_document(path_.string(), std::string(number_ - 1, '\n').append(line_))));
+    return read_run_info(parse_document(path_.string(), std::string(number_ - 1, '\n').append(line_)));
+  }
+
+  History read() {
+    History history(read_info());
     while (next_line()) {
       simdjson::dom::object object;
       if (parser_.parse(line_.data(), line_.size()).get(object) != simdjson::SUCCESS) {
@@ -135,5 +139,7 @@ class HistoryReader {
 }  // namespace
 
 History read_history(const std::filesystem::path& path) { return HistoryReader(path).read(); }
+
+RunInfo read_history_info(const std::filesystem::path& path) { return HistoryReader(path).read_info(); }
 
 }  // namespace faultdrill

@@ -10,4 +10,7 @@ namespace faultdrill {
 /// throws an Error that names the line.
 History read_history(const std::filesystem::path& path);
 
+/// The first line alone. Throws Error.
+RunInfo read_history_info(const std::filesystem::path& path);
+
 }  // namespace faultdrill

@@ -34,6 +34,22 @@ ToolInfo read_tool_info(const Node& node) {
           .written_promises = member(node, "promises")};
 }
 
+Json part_json(const RunPart& part) {
+  if (part.plan.empty()) return nullptr;
+  return {{"plan", part.plan},          {"job", part.job},    {"jobs", part.jobs}, {"shard", part.shard.index},
+          {"shards", part.shard.count}, {"round", part.round}};
+}
+
+RunPart read_part(const Node& node) {
+  RunPart part{.plan = read_text(member(node, "plan")),
+               .jobs = read_count(member(node, "jobs")),
+               .shard = {.count = read_count(member(node, "shards"))},
+               .round = read_count(member(node, "round"))};
+  part.job = read_integer(member(node, "job"), 1, part.jobs);
+  part.shard.index = read_integer(member(node, "shard"), 1, part.shard.count);
+  return part;
+}
+
 }  // namespace
 
 const ToolInfo* RunInfo::find_tool(std::string_view name) const {
@@ -52,6 +68,9 @@ std::string to_json_line(const RunInfo& info) {
   }
   std::vector<std::string_view> figures;
   for (const Figures kind : info.figures) figures.push_back(name_of(kind));
+  Json known = Json::array();
+  for (const auto& [check, tool, reason] : info.known)
+    known.push_back({{"check", check}, {"tool", tool}, {"reason", reason}});
   return dump_json({{"format", kFormat},
                     {"version", kHistoryVersion},
                     {"written_by", kVersion},
@@ -66,7 +85,9 @@ std::string to_json_line(const RunInfo& info) {
                     {"backends", info.backends},
                     {"tools", tools},
                     {"checks", info.checks},
-                    {"figures", figures}}) +
+                    {"figures", figures},
+                    {"known", known},
+                    {"part", part_json(info.part)}}) +
          "\n";
 }
 
@@ -89,6 +110,9 @@ RunInfo read_run_info(const Node& line) {
                .checks = read_texts(member(line, "checks")),
                .figures = read_enums<Figures>(member(line, "figures"))};
   for (const Node& tool : member(line, "tools").items) info.tools.push_back(read_tool_info(tool));
+  if (const Node* known = line.find("known"))
+    std::ranges::transform(known->items, std::back_inserter(info.known), read_known_failure);
+  if (const Node* part = line.find("part"); part && !part->is_null()) info.part = read_part(*part);
   return info;
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "common/history/known.hpp"
 #include "common/history/promises.hpp"
 
 namespace faultdrill {
@@ -24,6 +25,24 @@ struct ToolInfo {
   Node written_promises;
 };
 
+/// `--shard I/N`, counted from 1.
+struct Shard {
+  int index = 1;
+  int count = 1;
+};
+
+/// Where a history stands in its run, so that `check` can tell a whole run from a part or a mixture.
+struct RunPart {
+  /// A digest of the stack file and of every job in every shard. Empty if `run` did not write the history.
+  std::string plan;
+  /// This history's job, from 1, and how many the whole run has.
+  int job = 1;
+  int jobs = 1;
+  Shard shard;
+  /// Goes up when shards that share a folder are run again, so that one that was not stands out.
+  int round = 1;
+};
+
 /// The first line of a history: all that judging needs beside the events.
 struct RunInfo {
   std::string scenario;
@@ -41,6 +60,8 @@ struct RunInfo {
   std::vector<ToolInfo> tools;
   std::vector<std::string> checks;
   std::vector<Figures> figures;
+  std::vector<KnownFailure> known;
+  RunPart part;
 
   [[nodiscard]] const ToolInfo* find_tool(std::string_view name) const;
 };
