@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "assertions/checks.hpp"
+#include "reports/summary.hpp"
 
 namespace faultdrill {
 namespace {
@@ -31,10 +32,12 @@ Object finding_json(const Finding& finding) {
 
 Object entry_json(const CheckReport::Entry& entry) {
   const CheckResult& result = *entry.result;
-  return {{"tool", result.tool},
-          {"verdict", name_of(result.verdict)},
-          {"summary", result.summary},
-          {"findings", list_of(result.findings, finding_json)}};
+  Object json{{"tool", result.tool},
+              {"verdict", name_of(result.verdict)},
+              {"summary", result.summary},
+              {"findings", list_of(result.findings, finding_json)}};
+  if (!result.known.empty()) json["known"] = result.known;
+  return json;
 }
 
 Object check_json(const CheckReport& check) {
@@ -50,6 +53,7 @@ Object check_json(const CheckReport& check) {
     json["fix"] = find_check(check.name)->usual_fix;
     json["rerun"] = rerun_command(check.entries.front());
   }
+  if (check.standing() == Standing::known) json["known"] = check.first().known;
   json["tools"] = list_of(check.entries, entry_json);
   return json;
 }
@@ -87,11 +91,9 @@ Object change_json(const BreakerChange& change) {
 }
 
 Object run_json(const Judgement* run) {
-  Object json{{"tool", run->info.tool},
-              {"verdict", name_of(run->verdict)},
-              {"end", name_of(run->end)},
-              {"reason", run->reason},
-              {"notes", run->notes}};
+  Object json{{"tool", run->info.tool}, {"verdict", name_of(run->verdict)},
+              {"seed", run->info.seed}, {"end", name_of(run->end)},
+              {"reason", run->reason},  {"notes", run->notes}};
   if (!run->breaker.empty()) json["breaker"] = list_of(run->breaker, change_json);
   if (!run->load.empty()) json["load"] = list_of(run->load, slice_json);
   if (!run->signals.empty()) {
@@ -99,6 +101,10 @@ Object run_json(const Judgement* run) {
     json["failed_intents"] = list_of(run->failed_intents, failed_intent_json);
   }
   return json;
+}
+
+Object known_json(const KnownFailure& known) {
+  return {{"check", known.check}, {"tool", known.tool}, {"reason", known.reason}};
 }
 
 Object scenario_json(const ScenarioReport& scenario) {
@@ -118,6 +124,8 @@ std::string json_report(const Report& report) {
               {"seed", report.seed()},
               {"agent", "scripted"}};
   if (!report.error().empty()) json["error"] = report.error();
+  if (const auto passing = known_but_passing(report); !passing.empty())
+    json["known_but_passing"] = list_of(passing, known_json);
   json["scenarios"] = list_of(report.scenarios(), scenario_json);
   return json.dump(2, ' ', false, Object::error_handler_t::replace) + "\n";
 }

@@ -15,9 +15,7 @@ Item& named(std::vector<Item>& items, const std::string& name) {
 
 void add_results(std::vector<CheckReport>& checks, const Judgement& run) {
   for (const CheckResult& result : run.checks) {
-    CheckReport& check = named(checks, result.name);
-    check.verdict = worse(check.verdict, result.verdict);
-    check.entries.push_back({&run, &result});
+    named(checks, result.name).entries.push_back({&run, &result});
   }
 }
 
@@ -26,13 +24,25 @@ void put_in_order(std::vector<CheckReport>& checks) {
   for (CheckReport& check : checks) {
     std::ranges::stable_sort(check.entries, std::greater(), [&](const CheckReport::Entry& entry) {
       const RunInfo& info = entry.run->info;
-      return std::tuple(entry.result->verdict, entry.result->weight, info.checks.front() == check.name,
+      return std::tuple(standing_of(*entry.result), entry.result->weight, info.checks.front() == check.name,
                         info.figures.empty(), entry.result->findings.size());
     });
+    check.verdict = check.first().verdict;
   }
 }
 
 }  // namespace
+
+Standing standing_of(Verdict verdict) { return *enum_named<Standing>(name_of(verdict)); }
+
+Standing standing_of(const CheckResult& result) {
+  return result.is_accepted() ? Standing::known : standing_of(result.verdict);
+}
+
+Standing standing_of(const Judgement& run) {
+  const bool has_known = std::ranges::any_of(run.checks, &CheckResult::is_accepted);
+  return run.verdict == Verdict::pass && has_known ? Standing::known : standing_of(run.verdict);
+}
 
 Report::Report(std::vector<Judgement> runs, uint64_t seed, Duration elapsed, std::string error)
     : runs_(std::move(runs)), seed_(seed), elapsed_(elapsed), error_(std::move(error)) {
@@ -54,10 +64,33 @@ Report::Report(std::vector<Judgement> runs, uint64_t seed, Duration elapsed, std
   std::ranges::stable_sort(checks_, {}, [&](const CheckReport& check) { return std::ranges::find(names, check.name); });
 }
 
-bool Report::was_stopped() const {
-  return !error_.empty() || std::ranges::any_of(runs_, [](const Judgement& run) {
-    return run.end == RunEnd::error || run.end == RunEnd::interrupted;
-  });
+bool Report::was_stopped() const { return !error_.empty() || std::ranges::any_of(runs_, faultdrill::was_stopped); }
+
+bool Report::is_only_in_doubt() const {
+  const auto judged_something = [](const Judgement& run) {
+    return std::ranges::any_of(run.checks, [](const CheckResult& result) {
+      return result.verdict == Verdict::pass || result.verdict == Verdict::fail;
+    });
+  };
+  return verdict_ == Verdict::inconclusive && !was_stopped() && std::ranges::any_of(runs_, judged_something);
+}
+
+std::vector<CheckReport> Report::failures() const {
+  std::vector<CheckReport> groups;
+  for (const CheckReport& check : checks_) {
+    for (const CheckReport::Entry& entry : check.entries) {
+      const CheckResult& result = *entry.result;
+      if (result.verdict != Verdict::fail) continue;
+      auto group = std::ranges::find_if(groups, [&](const CheckReport& each) {
+        return each.name == check.name && each.standing() == standing_of(result) &&
+               (!result.is_accepted() || each.first().tool == result.tool);
+      });
+      if (group == groups.end()) group = groups.insert(group, {check.name, Verdict::fail});
+      group->entries.push_back(entry);
+    }
+  }
+  std::ranges::stable_sort(groups, std::greater(), &CheckReport::standing);
+  return groups;
 }
 
 std::string rerun_command(const CheckReport::Entry& entry) {

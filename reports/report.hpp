@@ -4,6 +4,13 @@
 
 namespace faultdrill {
 
+/// A verdict as reports show it: a failure that the stack file accepts has a rank of its own.
+enum class Standing : uint8_t { skipped, pass, known, inconclusive, fail };
+constexpr auto names_of(Standing /*tag*/) { return name_list("skipped", "pass", "known", "inconclusive", "fail"); }
+Standing standing_of(Verdict verdict);
+Standing standing_of(const CheckResult& result);
+Standing standing_of(const Judgement& run);
+
 /// One check's results over several histories.
 struct CheckReport {
   struct Entry {
@@ -17,6 +24,7 @@ struct CheckReport {
   std::vector<Entry> entries;
 
   [[nodiscard]] const CheckResult& first() const { return *entries.front().result; }
+  [[nodiscard]] Standing standing() const { return standing_of(first()); }
 };
 
 /// One scenario's runs, one for each tool.
@@ -44,10 +52,14 @@ class Report {
   [[nodiscard]] const std::string& error() const { return error_; }
   /// Whether the stack, a command or an interrupt kept a scenario from running to its end.
   [[nodiscard]] bool was_stopped() const;
+  /// Whether doubt is all that keeps it from passing: it ran to its end, and something was judged.
+  [[nodiscard]] bool is_only_in_doubt() const;
 
   [[nodiscard]] const std::vector<Judgement>& runs() const { return runs_; }
   [[nodiscard]] const std::vector<ScenarioReport>& scenarios() const { return scenarios_; }
   [[nodiscard]] const std::vector<CheckReport>& checks() const { return checks_; }
+  /// The failing results alone: a group for each check, and then one for each known failure.
+  [[nodiscard]] std::vector<CheckReport> failures() const;
 
  private:
   std::vector<Judgement> runs_;
@@ -58,6 +70,8 @@ class Report {
   std::vector<ScenarioReport> scenarios_;
   std::vector<CheckReport> checks_;
 };
+
+inline bool was_stopped(const Judgement& run) { return run.end == RunEnd::error || run.end == RunEnd::interrupted; }
 
 /// The shell line that runs that one check on that one tool again.
 std::string rerun_command(const CheckReport::Entry& entry);

@@ -2,16 +2,18 @@
 
 #include <fmt/core.h>
 
+#include "reports/summary.hpp"
+
 namespace faultdrill {
 
 std::string Style::painted(std::string_view code, std::string_view text) const {
   return colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
 }
 
-std::string Style::verdict(Verdict verdict, size_t width) const {
-  constexpr auto kCodes = name_list("2", "32", "33", "1;31");
-  const std::string word = verdict == Verdict::fail ? "FAIL" : std::string(name_of(verdict));
-  return painted(kCodes[static_cast<size_t>(verdict)], fmt::format("{:<{}}", word, width));
+std::string Style::verdict(Standing standing, size_t width) const {
+  constexpr auto kCodes = name_list("2", "32", "35", "33", "1;31");
+  const std::string word = standing == Standing::fail ? "FAIL" : std::string(name_of(standing));
+  return painted(kCodes[static_cast<size_t>(standing)], fmt::format("{:<{}}", word, width));
 }
 
 std::string wrapped(std::string_view prefix, std::string_view text) {
@@ -31,7 +33,7 @@ std::string wrapped(std::string_view prefix, std::string_view text) {
   return out + "\n";
 }
 
-std::string table(const std::vector<std::vector<std::string>>& rows, std::string_view indent) {
+std::string table(const Rows& rows, std::string_view indent) {
   std::vector<size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
@@ -44,6 +46,16 @@ std::string table(const std::vector<std::vector<std::string>>& rows, std::string
     for (size_t column = 0; column < row.size(); ++column)
       line += fmt::format("{:<{}}  ", printable(row[column]), widths[column]);
     out += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+  }
+  return out;
+}
+
+std::string evidence_lines(const Evidence& evidence, const Style& style) {
+  std::string out;
+  for (const Moment& moment : evidence) {
+    const std::string place =
+        fmt::format("{:>12}  {:<7}", offset_of(moment, evidence), moment.line == 0 ? "" : name_of(moment.lane));
+    out += fmt::format("  {}  {}\n", style.dim(place), printable(moment.text));
   }
   return out;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "assertions/verdict.hpp"
+#include "reports/tables.hpp"
 
 namespace faultdrill {
 
@@ -12,7 +12,10 @@ struct Style {
   bool colour = false;
 
   /// The verdict's word, padded to `width`.
-  [[nodiscard]] std::string verdict(Verdict verdict, size_t width = 0) const;
+  [[nodiscard]] std::string verdict(Standing standing, size_t width = 0) const;
+  [[nodiscard]] std::string verdict(Verdict plain, size_t width = 0) const {
+    return verdict(standing_of(plain), width);
+  }
   [[nodiscard]] std::string bold(std::string_view text) const { return painted("1", text); }
   [[nodiscard]] std::string dim(std::string_view text) const { return painted("2", text); }
 
@@ -24,6 +27,9 @@ struct Style {
 std::string wrapped(std::string_view prefix, std::string_view text);
 
 /// Rows in aligned columns, each line indented. Cells are made printable.
-std::string table(const std::vector<std::vector<std::string>>& rows, std::string_view indent);
+std::string table(const Rows& rows, std::string_view indent);
+
+/// A line for each moment, with the time since the first.
+std::string evidence_lines(const Evidence& evidence, const Style& style);
 
 }  // namespace faultdrill
