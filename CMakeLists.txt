@@ -23,6 +23,7 @@ find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
+include(GNUInstallDirs)
 include(cmake/Folder.cmake)
 include(cmake/Embed.cmake)
 
@@ -30,6 +31,8 @@ foreach(folder common/base common/config common/history common/net fakebackend d
                runner reports cli)
   add_subdirectory(${folder})
 endforeach()
+
+include(cmake/Package.cmake)
 
 if(FAULTDRILL_TESTS)
   enable_testing()

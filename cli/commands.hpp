@@ -15,6 +15,11 @@ enum class ExitCode : uint8_t { pass = 0, fail = 1, could_not_run = 2, inconclus
 /// Where a verdict goes. A file named `-` is standard output.
 struct OutputArguments {
   std::string json;
+  std::string junit;
+  std::string html;
+  std::string markdown;
+  /// `fail` or `warn`.
+  std::string inconclusive = "fail";
 };
 
 struct RunArguments {
@@ -25,6 +30,7 @@ struct RunArguments {
   std::string out;
   std::optional<uint64_t> seed;
   size_t jobs = 0;
+  std::string shard;
   bool allow_writes = false;
   bool real_time = false;
   OutputArguments output;
@@ -55,5 +61,6 @@ ExitCode check_command(const CheckArguments& arguments);
 
 ExitCode list_command();
 ExitCode explain_command(const std::string& name);
+ExitCode schema_command(const std::string& kind);
 
 }  // namespace faultdrill

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "assertions/checks.hpp"
+#include "cli/file_kinds.hpp"
 #include "cli/output.hpp"
-#include "fakebackend/serve_file.hpp"
 #include "scenarios/catalog.hpp"
 
 namespace faultdrill {
@@ -45,9 +45,8 @@ std::string explain_check(const Check& check, const std::vector<Scenario>& catal
 
 ExitCode explain_command(const std::string& name) {
   const std::vector<Scenario> catalog = load_catalog(check_names());
-  Pairs topics{{"stack-file", explain_file(kStackFileFields)},
-               {"scenario-file", explain_file(kScenarioFields)},
-               {"serve-file", explain_file(kServeFileFields)}};
+  Pairs topics;
+  for (const auto& [kind, table] : kFileKinds) topics.push_back({std::string(kind), explain_file(*table)});
   for (const Check* check : all_checks()) topics.push_back({std::string(check->name), explain_check(*check, catalog)});
   for (const Scenario& scenario : catalog)
     topics.push_back({scenario.name, fmt::format("# Scenario {}\n{}", scenario.name, scenario.text)});

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 #include "cli/process_setup.hpp"
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
@@ -38,8 +39,21 @@ void add_names(CLI::App& command, const std::string& flag, std::vector<std::stri
       ->allow_extra_args(false);
 }
 
+void add_choice(CLI::App& command, const std::string& name, std::string& choice, const std::vector<std::string>& words,
+                const std::string& help) {
+  command.add_option(name, choice, help)
+      ->type_name(join(words, "|"))
+      ->check(CLI::IsMember(words).description(""))
+      ->required(choice.empty());
+}
+
 void add_outputs(CLI::App& command, OutputArguments& output) {
   command.add_option("--json", output.json, "Writes the report as JSON; - is standard output")->type_name("FILE");
+  command.add_option("--junit", output.junit, "Writes it as JUnit XML")->type_name("FILE");
+  command.add_option("--html", output.html, "Writes it as one HTML page, with timelines")->type_name("FILE");
+  command.add_option("--markdown", output.markdown, "Writes it as a validation record in Markdown")->type_name("FILE");
+  add_choice(command, "--inconclusive", output.inconclusive, {"fail", "warn"},
+             "warn: exit with 0 if checks in doubt are all that is wrong");
 }
 
 void add_run(CLI::App& app, Action& chosen) {
@@ -54,11 +68,14 @@ void add_run(CLI::App& app, Action& chosen) {
   add_names(command, "--check", arguments.checks, "Keeps this check and the scenarios that exercise it");
   add_names(command, "--tool", arguments.tools, "Keeps this tool");
   add_outputs(command, arguments.output);
-  command.add_option("--out", arguments.out, "Writes the histories here, as *.jsonl")->type_name("DIR");
+  command.add_option("--out", arguments.out, "Writes the histories here, as *.jsonl, in place of an earlier run's")
+      ->type_name("DIR");
   add_seed(command, arguments.seed);
   command.add_option("-j,--jobs", arguments.jobs, "Copies of the stack that run at once")
       ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
+  command.add_option("--shard", arguments.shard, "Runs part I of N, counted from 1; check merges the parts")
+      ->type_name("I/N");
   command.add_flag("--allow-writes", arguments.allow_writes,
                    "Calls write tools although no read has shown where they go");
   command.add_flag("--real-time", arguments.real_time, "Does not skip idle time");
@@ -86,7 +103,7 @@ void add_serve(CLI::App& app, Action& chosen) {
 }
 
 void add_check(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("check", "Judges saved histories again");
+  CLI::App& command = *app.add_subcommand("check", "Judges saved histories again, and merges shards");
   CheckArguments& arguments =
       on_parsed(command, chosen, +[](const CheckArguments& given, Interrupt&) { return check_command(given); });
   command.add_option("history", arguments.histories, "Files, or folders of them")->type_name("")->required();
@@ -104,6 +121,20 @@ void add_help_commands(CLI::App& app, Action& chosen) {
   command.add_option("name", name, "A name from list; or stack-file, scenario-file or serve-file")
       ->type_name("")
       ->required();
+}
+
+void add_editor_commands(CLI::App& app, Action& chosen) {
+  CLI::App& schema = *app.add_subcommand("schema", "Prints a JSON Schema for editors");
+  std::string& kind =
+      on_parsed(schema, chosen, +[](const std::string& given, Interrupt&) { return schema_command(given); });
+  kind = "stack-file";
+  schema.add_option("kind", kind, "stack-file (default), scenario-file or serve-file")->type_name("");
+
+  CLI::App& completion = *app.add_subcommand("completion", "Prints a completion script for a shell");
+  const auto shell = std::make_shared<std::string>();
+  add_choice(completion, "shell", *shell, {"bash", "zsh"}, "The shell");
+  completion.callback(
+      [&app, &chosen, shell] { chosen = [&app, shell](Interrupt&) { return completion_command(app, *shell); }; });
 }
 
 /// CLI11 says only that a command is required.
@@ -124,7 +155,8 @@ ExitCode run_program(int count, char** words) {
   app.footer("Exit status: 0 pass, 1 fail, 2 could not run, 3 inconclusive.");
   app.require_subcommand(0, 1);
   Action chosen;
-  for (const auto add : {add_run, add_demo, add_serve, add_check, add_help_commands}) add(app, chosen);
+  for (const auto add : {add_run, add_demo, add_serve, add_check, add_help_commands, add_editor_commands})
+    add(app, chosen);
   if (count > 1) reject_unknown_command(app, words[1]);
   try {
     app.parse(count, words);

@@ -3,12 +3,17 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <functional>
 #include <random>
+#include <set>
 
 #include "assertions/checks.hpp"
 #include "common/base/error.hpp"
 #include "common/base/files.hpp"
+#include "reports/html_report.hpp"
 #include "reports/json_report.hpp"
+#include "reports/junit_report.hpp"
+#include "reports/markdown_report.hpp"
 #include "reports/terminal_report.hpp"
 
 namespace faultdrill {
@@ -17,13 +22,24 @@ namespace {
 constexpr std::string_view kStandardOutput = "-";
 
 struct ReportFile {
-  const std::string& path;
-  std::string (*render)(const Report&);
+  std::string path;
+  std::function<std::string(const Report&)> render;
 };
 
+bool tolerates_doubt(const OutputArguments& output) { return output.inconclusive == "warn"; }
+
 std::vector<ReportFile> report_files(const OutputArguments& output) {
-  std::vector<ReportFile> files;
-  if (!output.json.empty()) files.push_back({output.json, json_report});
+  const auto junit = [&output](const Report& report) { return junit_report(report, tolerates_doubt(output)); };
+  std::vector<ReportFile> files{{output.json, json_report},
+                                {output.junit, junit},
+                                {output.html, html_report},
+                                {output.markdown, markdown_report}};
+  std::erase_if(files, [](const ReportFile& file) { return file.path.empty(); });
+  std::set<std::filesystem::path> paths;
+  for (const ReportFile& file : files) {
+    if (!paths.insert(std::filesystem::absolute(file.path).lexically_normal()).second)
+      throw Error(printable("two reports would go to " + file.path + "; give each a file of its own"));
+  }
   return files;
 }
 
@@ -70,7 +86,9 @@ ExitCode deliver(const Report& report, const OutputArguments& output) {
       write_file(file.path, file.render(report));
     }
   }
-  return exit_code(report);
+  if (!tolerates_doubt(output) || !report.is_only_in_doubt()) return exit_code(report);
+  fmt::print(stderr, "warning: the verdict is inconclusive, and --inconclusive warn lets it through\n");
+  return ExitCode::pass;
 }
 
 std::vector<std::string> known_checks(const std::vector<std::string>& names) {

@@ -1,6 +1,7 @@
 #include "assertions/checks.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
+#include "cli/shards.hpp"
 #include "common/config/document.hpp"
 #include "scenarios/catalog.hpp"
 
@@ -26,12 +27,17 @@ ExitCode run_command(const RunArguments& arguments, Interrupt& interrupt) {
                            arguments.tools,
                            arguments.allow_writes,
                            arguments.real_time,
-                           arguments.jobs};
+                           arguments.jobs,
+                           !arguments.output.html.empty()};
+  const Shard shard = parse_shard(arguments.shard);
   const std::vector<Scenario> scenarios = find_scenarios(arguments.scenarios, check_names());
   const std::string path = arguments.stack_file.empty() ? default_stack_file() : arguments.stack_file;
   const StackFile stack = read_stack_file(load_document(path), path);
-  const std::vector<Job> jobs = plan_jobs(stack, scenarios, options);
+  std::vector<Job> jobs = plan_jobs(stack, scenarios, options);
   prepare_outputs(arguments.output);
+  RunPart part = part_of_run(jobs, stack, shard, arguments.seed);
+  part.round = replace_earlier_run(options.out, part);
+  jobs = take_shard(std::move(jobs), part);
 
   std::vector<Judgement> runs;
   std::string error;

@@ -15,4 +15,10 @@ function(faultdrill_folder name)
   add_library(faultdrill_${name} STATIC ${sources})
   target_include_directories(faultdrill_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(faultdrill_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+
+  set_target_properties(faultdrill_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS faultdrill_${name} EXPORT faultdrill)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/faultdrill/${folder} FILES_MATCHING PATTERN *.hpp
+          PATTERN catalog EXCLUDE)
 endfunction()

@@ -1,0 +1,13 @@
+# Gives the target faultdrill::faultdrill. The libraries are static, so their own dependencies are needed too.
+include(CMakeFindDependencyMacro)
+find_dependency(Boost 1.81)
+find_dependency(fmt)
+find_dependency(nlohmann_json)
+find_dependency(OpenSSL)
+find_dependency(simdjson)
+find_dependency(spdlog)
+find_dependency(Threads)
+find_dependency(yaml-cpp)
+find_dependency(PkgConfig)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+include(${CMAKE_CURRENT_LIST_DIR}/faultdrill-targets.cmake)
