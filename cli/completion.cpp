@@ -24,7 +24,7 @@ struct Slot {
 };
 
 Words words_for(const CLI::Option& option) {
-  const std::string name = option.get_single_name();
+  const std::string& name = option.get_single_name();
   Words words;
   if (name == "check" || name == "name") words = check_names();
   if (name == "scenario" || name == "name") {
