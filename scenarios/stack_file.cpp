@@ -90,9 +90,12 @@ StackFile read_stack_file(const Node& root, std::string path) {
   const auto or_nothing = [&](std::string_view name) { return fields.find(name) ? fields.require(name) : Node(); };
   const std::filesystem::path folder =
       std::filesystem::path(path).has_parent_path() ? std::filesystem::path(path).parent_path() : ".";
+  // Read first: g++ 12 destroys a nested aggregate twice if a later initializer throws.
+  BackendOptions backend{read_backends(or_nothing("backends"))};
+  Patterns patterns = read_patterns(or_nothing("patterns"));
   StackFile file{.path = std::move(path),
-                 .backend = {read_backends(or_nothing("backends"))},
-                 .patterns = read_patterns(or_nothing("patterns")),
+                 .backend = std::move(backend),
+                 .patterns = std::move(patterns),
                  .known = fields.items("known"),
                  .source = root.where.source};
   const std::vector<std::string> placeholders = placeholders_for(file.backend.backends);

@@ -82,7 +82,8 @@ ToolSection read_tool(const Node& node, const Node& promises, Protocol protocol,
   if (const Node* request = fields.find("request"); request && protocol != Protocol::http) {
     request->key_where.fail("\"request\" is for protocol: http", "an MCP tool is called with its arguments");
   }
-  ToolSection tool{.routes = read_route_fields(fields, fields.require("backend"))};
+  ToolSection tool;
+  tool.routes = read_route_fields(fields, fields.require("backend"));
   for (Route& route : tool.routes) route.tool = node.key;
   Route& route = tool.routes.front();
   const RoutePattern called = read_request(fields, route.match, tool.options);
