@@ -82,6 +82,7 @@ const FieldTable kStackFileFields{
          &kSupportRouteFields},
         {"patterns", kTable, "Regular expressions that say what a result means. Each replaces its default.",
          &kPatternFields},
+        {"known", kList, "Accepted failures: still shown, not fatal, and flagged once they pass.", &kKnownFields},
     }};
 
 StackFile read_stack_file(const Node& root, std::string path) {
@@ -89,9 +90,14 @@ StackFile read_stack_file(const Node& root, std::string path) {
   const auto or_nothing = [&](std::string_view name) { return fields.find(name) ? fields.require(name) : Node(); };
   const std::filesystem::path folder =
       std::filesystem::path(path).has_parent_path() ? std::filesystem::path(path).parent_path() : ".";
+  // Read first: g++ 12 destroys a nested aggregate twice if a later initializer throws.
+  BackendOptions backend{read_backends(or_nothing("backends"))};
+  Patterns patterns = read_patterns(or_nothing("patterns"));
   StackFile file{.path = std::move(path),
-                 .backend = {read_backends(or_nothing("backends"))},
-                 .patterns = read_patterns(or_nothing("patterns"))};
+                 .backend = std::move(backend),
+                 .patterns = std::move(patterns),
+                 .known = fields.items("known"),
+                 .source = root.where.source};
   const std::vector<std::string> placeholders = placeholders_for(file.backend.backends);
   file.stack = read_stack_options(fields.require("stack"), folder, placeholders);
   if (auto layers = read_policies(fields.require("stack"), folder); !layers.empty()) {
