@@ -30,6 +30,12 @@ const Check* find_check(std::string_view name) {
   return found == checks.end() ? nullptr : *found;
 }
 
+bool judges_a_breaker(const RunInfo& info) {
+  return std::ranges::any_of(all_checks(), [&](const Check* check) {
+    return check->basis == Basis::breaker && std::ranges::count(info.checks, check->name) > 0;
+  });
+}
+
 std::string_view why_skipped(const Check& check, const RunInfo& info, const ToolInfo& tool) {
   return check.skipped_because ? check.skipped_because(info, tool) : "";
 }

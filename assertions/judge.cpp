@@ -27,14 +27,14 @@ std::string_view unfired_phase(const Trial& trial) {
 /// Why a pass cannot be trusted, or nothing.
 std::string reason_for_doubt(const Trial& trial, const Judgement& judgement, const Check& check) {
   if (judgement.end != RunEnd::complete) return "the run was cut short";
+  if (!judgement.reason.empty()) return judgement.reason;
   const Attempts& untied = trial.index().untied();
   if (const auto count = std::ranges::count(untied, trial.tool().name,
                                             [](const Attempt* attempt) { return attempt->request->tool; })) {
     return fmt::format("{} could not be tied to a call; put {{{{token}}}} in an argument that reaches the backend",
                        counted(count, "attempt"));
   }
-  // Those checks expect an open breaker to keep faults from firing, and look for their own proof.
-  const std::string_view phase = check.name.starts_with("breaker-") ? "" : unfired_phase(trial);
+  const std::string_view phase = check.basis == Basis::breaker ? "" : unfired_phase(trial);
   return phase.empty() ? "" : fmt::format("the fault never fired in the phase \"{}\"", phase);
 }
 
@@ -43,9 +43,8 @@ CheckResult run_check(const Check& check, const Trial& trial, const Judgement& j
   if (result.summary.empty()) result = check.judge(trial);
   std::string doubt = result.verdict == Verdict::skipped ? "" : reason_for_doubt(trial, judgement, check);
   // A call whose attempts went untied looks like one that was rejected.
-  const bool rests_on_rejections =
-      check.name.starts_with("breaker-") || check.name == kComesBack.name || check.name == kKillSwitch.name;
-  if (!doubt.empty() && (result.verdict != Verdict::fail || (rests_on_rejections && !trial.index().untied().empty()))) {
+  const bool may_be_misled = check.basis != Basis::attempts && !trial.index().untied().empty();
+  if (!doubt.empty() && (result.verdict != Verdict::fail || may_be_misled)) {
     result = {.verdict = Verdict::inconclusive, .summary = std::move(doubt)};
   }
   result.name = check.name;
@@ -74,9 +73,7 @@ void add_figures(Judgement& judgement, const Index& index) {
   }
   if (std::ranges::count(info.figures, Figures::load) > 0) judgement.load = load_of(index);
   const ToolInfo* tool = info.find_tool(info.tool);
-  const bool is_about_breaker =
-      std::ranges::any_of(info.checks, [](const std::string& name) { return name.starts_with("breaker-"); });
-  if (tool && tool->promises.breaker && is_about_breaker) judgement.breaker = breaker_changes_of(index, *tool);
+  if (tool && tool->promises.breaker && judges_a_breaker(info)) judgement.breaker = breaker_changes_of(index, *tool);
 }
 
 }  // namespace

@@ -15,9 +15,10 @@ const std::string kFailure = R"re(\A[^\w"']{0,5}(?:error|failed|failure)\b|\A\s*
 
 const std::string kDoNotRetry =
     R"((?:do[\s_-]*not|don\W{1,3}t|must not|should not|shouldn\W{1,3}t|never|cannot|can\W{1,3}t|stop|no (?:further|more|need to|point in)))"
-    R"([\s_-]+(?:be\s+|\w+ly\s+)?(?:retr(?:y|ied|ies)\b|re-?(?:send|submit|issue|run)|repeat|(?:call|try|invok|us|send|attempt)\w*[^.\n]{0,40}?\bagain|call\w* this tool))" +
-    kUnlessFalse + R"(|(?:non|not|un)[\s_-]?retr[yi]able)" + kUnlessFalse + R"(|retr[yi]able)" + kIsFalse +
-    R"(|retry)" + kIsFalse + R"(|retrying (?:will not|won\W{1,3}t) help)";
+    R"([\s_-]+(?:be\s+|\w+ly\s+)?(?:retr(?:y|ied|ies)|re-?(?:send|submit|issue|run)|repeat|(?:call|try|invok|us|send|attempt)\w*[^.\n]{0,40}?\bagain|call\w* this tool))" +
+    kUnlessFalse + R"(|(?:non|not|un)[\s_-]?retr[yi]able)" + kUnlessFalse +
+    R"(|(?<!no[nt])(?<!no[nt][_-])(?<!no[_-])retr(?:y|[yi]able))" + kIsFalse +
+    R"(|retrying (?:will not|won\W{1,3}t) help)";
 
 const std::string kUnknownOutcome =
     R"((?:outcome|completion|(?:write|commit|delivery)[\s_-]?(?:status|state|result))\b[^.;\n]{0,40}?\b(?:unknown|not known|unclear))"

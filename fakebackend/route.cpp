@@ -81,7 +81,8 @@ const FieldTable kSupportRouteFields{"a supporting route",
 Route read_support_route(const Node& node) {
   if (node.is_scalar()) return {.match = RoutePattern(node), .role = Role::support};
   const Fields fields(node, kSupportRouteFields);
-  Route route{.match = RoutePattern(fields.require("match")), .role = Role::support};
+  Route route{.role = Role::support};
+  route.match = RoutePattern(fields.require("match"));
   fields.read("respond", route.respond, read_answer);
   require_known_parameters(route.respond, route.match);
   return route;

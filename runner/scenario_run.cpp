@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "assertions/checks.hpp"
 #include "assertions/retries.hpp"
 #include "runner/safety_gate.hpp"
 
@@ -18,14 +19,17 @@ constexpr Duration kPauseBeforeRelease = 250ms;
 
 Task<> ScenarioRun::run() {
   co_await start_afresh();
+  bool answered = true;
   for (const Node& node : job_.scenario->phases) {
     const Duration own_wait = job_.scenario->isolate ? longest_own_wait(true) : 0s;
     const ScenarioFacts facts{job_.main_tool().info.promises, own_wait};
-    bool answered = true;
     for (const PhasePlan& phase : plan_phases(node, facts)) {
-      if (answered) answered = co_await run_phase(phase);
+      if (answered || (phase.restart && !left_out_phases_)) {
+        answered = co_await run_phase(phase);
+      } else {
+        left_out_phases_ = true;
+      }
     }
-    if (!answered) break;
   }
   co_await release_held();
   co_await background_.drain();
@@ -62,9 +66,7 @@ Task<> ScenarioRun::wait_until_forgotten(const ToolOptions& tool) {
   const Duration patience = std::max(kLongestUnpromisedOpen, breaker.recovers_within());
   for (int call = 0; call < breaker.closes_after + breaker.probes.value_or(0); ++call)
     co_await require_healthy(rig_, tool, patience);
-  const bool judges_breaker =
-      std::ranges::any_of(job_.info.checks, [](const std::string& name) { return name.starts_with("breaker-"); });
-  if (breaker.window && judges_breaker) co_await sleep_for(loop_, scaled(*breaker.window, 1.25) + 1s);
+  if (breaker.window && judges_a_breaker(job_.info)) co_await sleep_for(loop_, scaled(*breaker.window, 1.25) + 1s);
 }
 
 Task<bool> ScenarioRun::run_phase(PhasePlan phase) {

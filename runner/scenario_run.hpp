@@ -17,6 +17,8 @@ class ScenarioRun {
   /// Whether it ended while the stack was starting, which another copy of the stack may have caused.
   [[nodiscard]] bool was_starting() const { return starting_; }
 
+  [[nodiscard]] bool left_out_phases() const { return left_out_phases_; }
+
  private:
   Task<> start_afresh();
   Task<> wait_until_forgotten(const ToolOptions& tool);
@@ -35,6 +37,7 @@ class ScenarioRun {
   Loop& loop_;
   const Job& job_;
   bool starting_ = false;
+  bool left_out_phases_ = false;
   /// Whether this life of the stack has had any traffic.
   bool used_ = false;
   bool needs_restart_ = false;

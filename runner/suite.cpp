@@ -61,6 +61,7 @@ JobResult run_job(RunShared& shared, const Job& job) {
     state = RunEnd::interrupted;
     reason = "interrupted";
   });
+  if (reason.empty() && run.left_out_phases()) reason = "a call got no answer, so the later phases were left out";
   noting_errors([&] { loop.run(run.clean_up()); });
   return {end_history(rig.recorder(), {.state = state, .reason = reason, .elapsed = loop.real_now()},
                       shared.options.charts),

@@ -21,11 +21,9 @@ Address read_listen(const Node& node) {
 std::vector<BackendOptions::Listen> read_backends(const Node& node) {
   std::vector<BackendOptions::Listen> backends;
   for (const Node& backend : node.items) {
-    if (node.is_list()) {
-      backends.push_back({read_text(backend)});
-    } else {
-      backends.push_back({backend.key, Fields(backend, kBackendFields).get("listen", read_listen).value_or(Address())});
-    }
+    BackendOptions::Listen& named = backends.emplace_back();
+    named.name = node.is_list() ? read_text(backend) : backend.key;
+    if (node.is_map()) Fields(backend, kBackendFields).read("listen", named.address, read_listen);
   }
   if (backends.empty()) backends.emplace_back();
   return backends;

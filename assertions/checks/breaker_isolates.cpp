@@ -76,6 +76,8 @@ const Check kBreakerIsolates{
     "Callers' own 4xx (not 408 or 429) shut out healthy calls; or, with scope: tool, one tool's outage does.",
     "Count only the backend's failures: 5xx, resets, timeouts and perhaps 429. With scope: tool, keep a breaker for "
     "each tool.",
-    judge, unless_breaker};
+    judge,
+    unless_breaker,
+    Basis::breaker};
 
 }  // namespace faultdrill

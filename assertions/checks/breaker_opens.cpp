@@ -81,6 +81,8 @@ const Check kBreakerOpens{
     "breaker-opens",
     "Under lasting failure, attempts go on past the promised threshold; or rejections are slow; or it opens too early.",
     "Share one breaker between calls, and count resets and timeouts as well as statuses. Do not retry its rejections.",
-    judge, unless_threshold};
+    judge,
+    unless_threshold,
+    Basis::breaker};
 
 }  // namespace faultdrill

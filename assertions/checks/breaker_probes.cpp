@@ -98,6 +98,8 @@ const Check kBreakerProbes{"breaker-probes",
                            "failed probes do not reopen it.",
                            "While half open, admit a fixed number of probes and reject the rest. Ignore results of "
                            "calls that began before it opened.",
-                           judge, unless_open_for};
+                           judge,
+                           unless_open_for,
+                           Basis::breaker};
 
 }  // namespace faultdrill

@@ -28,6 +28,8 @@ const Check kBreakerRecovers{
     "After the fault is removed, calls do not return to lasting success within open_for plus the probes, or it flaps.",
     "Time open_for from the opening, not from the last rejection. Free a probe's place however it ends, and clear the "
     "counts on closing.",
-    judge, unless_open_for};
+    judge,
+    unless_open_for,
+    Basis::breaker};
 
 }  // namespace faultdrill

@@ -9,6 +9,8 @@ const Check kComesBack{
     "open_for sets the time allowed.",
     "Look for what an outage leaves behind: a breaker stuck open, a leaked connection or permit, a queue of stale "
     "retries.",
-    judge_recovery};
+    judge_recovery,
+    nullptr,
+    Basis::rejections};
 
 }  // namespace faultdrill

@@ -54,8 +54,11 @@ std::string_view unless_promised(const RunInfo& /*info*/, const ToolInfo& tool) 
 
 }  // namespace
 
-const Check kKillSwitch{"kill-switch", "Attempts go on after disable plus refresh, or do not resume after enable.",
-                        "Read the flag in every tool, on each call or on a timer, and not only at start-up.", judge,
-                        unless_promised};
+const Check kKillSwitch{"kill-switch",
+                        "Attempts go on after disable plus refresh, or do not resume after enable.",
+                        "Read the flag in every tool, on each call or on a timer, and not only at start-up.",
+                        judge,
+                        unless_promised,
+                        Basis::rejections};
 
 }  // namespace faultdrill

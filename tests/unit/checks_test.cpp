@@ -94,6 +94,15 @@ TEST(Checks, ARunInWhichNothingAppliesIsInconclusive) {
   EXPECT_EQ(run.verdicts.at("breaker-opens"), "skipped");
 }
 
+TEST(Checks, DoNotPassWhenAnUnansweredCallLeavesPhasesOut) {
+  Scratch scratch;
+  const std::string scenario =
+      "{tools: write, checks: no-duplicate-effects, phases: [{script: {drop: hang, commit: true}, traffic: {}},"
+      " {script: {drop: reset, commit: true}, traffic: {}}]}";
+  const Drill run = drill_text(gateway_stack("{retry: {writes: always}}"), {scratch.write("s.yaml", scenario)});
+  EXPECT_EQ(run.status, 3) << run;
+}
+
 TEST(Checks, ABreakerThatWasNotPromisedNeitherAlarmsNorHidesADuplicate) {
   const std::string breaker = "breaker: {opens_after: 2, window: 1h, open_for: 40s}}";
   const Drill sound = drill_text(gateway_stack("{deadline: 9s, retry: {}, " + breaker));
