@@ -20,9 +20,11 @@ Backend::Backend(Loop& loop, const BackendOptions& options, Recorder& recorder, 
       router_(options.routes),
       service_(loop, recorder, intents, random.derive("answers")),
       release_(loop),
-      delivery_{loop, recorder, release_} {
-  for (const Route& route : router_.routes()) {
-    scripts_.push_back(std::make_shared<ScriptRun>(route.script, random_.derive(++scripts_set_)));
+      delivery_{loop, recorder, release_},
+      scripts_(options.routes.size()),
+      counts_(options.routes.size()) {
+  for (size_t position = 0; position < scripts_.size(); ++position) {
+    set_route_script(position, options.routes[position].script);
   }
   for (const auto& [name, address] : options.backends) {
     Server& server = servers_.emplace_back(Server{name});
@@ -45,6 +47,10 @@ void Backend::set_script(const Script& script, const std::function<bool(const Ro
   for (size_t position = 0; position < scripts_.size(); ++position) {
     scripts_[position] = applies(router_.routes()[position]) ? run : nullptr;
   }
+}
+
+void Backend::set_route_script(size_t position, const Script& script) {
+  scripts_[position] = std::make_shared<ScriptRun>(script, random_.derive(++scripts_set_));
 }
 
 void Backend::pin(Id intent, bool healthy) {
@@ -103,6 +109,9 @@ Task<> Backend::handle(HttpExchange& exchange, std::string_view backend) {
   auto step = script ? script->take({tied.intent, key, backend, &request}, now, random) : nullptr;
   arrived.tool = view.route().tool;
   if (step) arrived.note = step->text;
+  RouteCounts& counts = counts_[&view.route() - router_.routes().data()];
+  ++counts.requests;
+  counts.faults += !arrived.note.empty();
   if (exchange.has_whole_request()) arrived.payload = secrets_.digest(view.payload());
   if (!key.empty() && std::ranges::count(view.route().volatile_fields, view.route().idempotency) == 0) {
     arrived.key = secrets_.digest(key);

@@ -24,6 +24,11 @@ struct BackendOptions {
 /// The fake backend. It records each request on arrival, applies the faults, and records how the response ended.
 class Backend {
  public:
+  struct RouteCounts {
+    size_t requests = 0;
+    size_t faults = 0;
+  };
+
   /// Listens at once. Throws Error if an address cannot be had.
   Backend(Loop& loop, const BackendOptions& options, Recorder& recorder, Secrets& secrets, IntentTable& intents,
           Random random);
@@ -33,6 +38,8 @@ class Backend {
 
   /// Starts the script afresh on the routes that `applies` picks, and heals the others.
   void set_script(const Script& script, const std::function<bool(const Route&)>& applies);
+  /// Starts the script afresh on the route at that position, and leaves the others as they are.
+  void set_route_script(size_t position, const Script& script);
   /// From now on the intent meets the faults that its tool has now, or none, whatever is set later.
   void pin(Id intent, bool healthy);
   /// On the backend of that name, or on all. The others listen.
@@ -40,8 +47,15 @@ class Backend {
   /// Ends the waits of held requests: a delay is over, and a drip or a hang is reset.
   void release() { release_.notify(); }
 
+  /// The handlers of an HttpServer, for an owner whose connections outlive this backend.
+  Task<> handle(HttpExchange& exchange, std::string_view backend);
+  bool drops_unread(const HttpMessage& request, std::string_view backend);
+
   [[nodiscard]] size_t requests() const { return requests_; }
-  [[nodiscard]] bool holds_requests() const { return held_.use_count() > 1; }
+  /// By the route's position.
+  [[nodiscard]] const std::vector<RouteCounts>& route_counts() const { return counts_; }
+  [[nodiscard]] size_t held_requests() const { return held_.use_count() - 1; }
+  [[nodiscard]] bool holds_requests() const { return held_requests() > 0; }
   [[nodiscard]] const Ledger& ledger() const { return service_.ledger(); }
 
  private:
@@ -50,10 +64,8 @@ class Backend {
     std::unique_ptr<HttpServer> http;
   };
 
-  Task<> handle(HttpExchange& exchange, std::string_view backend);
   Task<> deliver(HttpExchange& exchange, Id request, Service::Reply reply, std::shared_ptr<const Step> step,
                  Duration delay);
-  bool drops_unread(const HttpMessage& request, std::string_view backend);
   ScriptRun* script_for(const TiedRequest& tied);
   void record_arrival(RequestArrived& arrived, const HttpMessage& request);
 
@@ -68,6 +80,7 @@ class Backend {
   Delivery::Context delivery_;
   /// By the route's position.
   std::vector<std::shared_ptr<ScriptRun>> scripts_;
+  std::vector<RouteCounts> counts_;
   std::unordered_map<Id, std::shared_ptr<ScriptRun>> pinned_;
   uint64_t scripts_set_ = 0;
   Id requests_ = 0;

@@ -33,6 +33,9 @@ class Ledger {
   /// A write that has landed, or null.
   [[nodiscard]] const Write* find_handle(const std::string& handle) const;
 
+  /// How many writes have landed, and how many are still to.
+  [[nodiscard]] size_t commits() const { return writes_ - late_.size(); }
+  [[nodiscard]] size_t pending() const { return late_.size(); }
   /// When the last late write lands, or a past time.
   [[nodiscard]] Time settles_at() const { return settles_at_; }
 

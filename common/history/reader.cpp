@@ -37,7 +37,8 @@ bool read_value(simdjson::dom::element element, Value& value) {
 
 class HistoryReader {
  public:
-  explicit HistoryReader(std::filesystem::path path) : path_(std::move(path)), file_(path_, std::ios::binary) {}
+  explicit HistoryReader(std::filesystem::path path, size_t bytes = SIZE_MAX)
+      : path_(std::move(path)), file_(path_, std::ios::binary), bytes_left_(bytes) {}
 
   RunInfo read_info() {
     if (!next_line()) throw Error(printable(path_.string()) + " is empty, so it is not a history");
@@ -64,12 +65,13 @@ class HistoryReader {
   }
 
   bool next_line() {
-    for (line_ = {}; line_.empty() && !file_.eof();) {
+    for (line_ = {}; line_.empty() && !file_.eof() && bytes_left_ > 0;) {
       ++number_;
       file_.getline(buffer_.get(), kLongestLine);
       if (file_.bad() || !file_.is_open()) fail_on_file("read", path_);
       if (file_.fail() && !file_.eof())
         fail(fmt::format("this line is longer than the limit of {} MB", kLongestLine >> 20));
+      bytes_left_ -= std::min<size_t>(bytes_left_, file_.gcount());
       line_ = trim({buffer_.get(), static_cast<size_t>(file_.gcount()) - (file_.eof() ? 0 : 1)});
     }
     return !line_.empty();
@@ -129,6 +131,7 @@ class HistoryReader {
 
   std::filesystem::path path_;
   std::ifstream file_;
+  size_t bytes_left_;
   // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would clear 16 MB for each file.
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kLongestLine);
   std::string_view line_;
@@ -138,7 +141,7 @@ class HistoryReader {
 
 }  // namespace
 
-History read_history(const std::filesystem::path& path) { return HistoryReader(path).read(); }
+History read_history(const std::filesystem::path& path, size_t bytes) { return HistoryReader(path, bytes).read(); }
 
 RunInfo read_history_info(const std::filesystem::path& path) { return HistoryReader(path).read_info(); }
 
