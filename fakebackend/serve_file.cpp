@@ -5,8 +5,15 @@
 namespace faultdrill {
 namespace {
 
+// The others need MCP, or traffic and faults in an order that only a scenario keeps.
+const std::vector<std::string> kChecks{"bounded-attempts", "no-duplicate-effects", "reconciles-lost-writes",
+                                       "truthful-outcome", "faithful-retries",     "honors-retry-after",
+                                       "backs-off",        "meets-deadline",       "retries-only-transient"};
+
 const FieldTable kRouteFields{
-    "a route", joined_fields({{{"match", kScalar, "The method and path, as in POST /invoices/{id}/sends."}},
+    "a route", joined_fields({{{"match", kScalar, "The method and path, as in POST /invoices/{id}/sends."},
+                               {"name", kScalar, "What the control API and verdicts call it. Default: its match."},
+                               {"promises", kTable, "Promises for this route, over the file's.", &kPromiseFields}},
                               route_fields(),
                               script_fields()})};
 
@@ -24,6 +31,38 @@ ServeFile::Refusal read_refusal(const Node& node) {
   return refusal;
 }
 
+std::vector<std::string> read_checks(const Node& node) {
+  std::vector<std::string> checks;
+  for (const Node& item : node.as_list()) {
+    if (std::ranges::count(kChecks, checks.emplace_back(lower(read_text(item)))) == 0)
+      item.fail("serve has no check \"" + item.text + "\"", suggestion(item.text, kChecks));
+  }
+  return checks;
+}
+
+Node promises_in(const Fields& fields) {
+  const Node* given = fields.find("promises");
+  return given ? *given : Node{.kind = Node::Kind::map};
+}
+
+void add_route(ServeFile& file, const Fields& fields, const Node& shared_promises) {
+  std::vector<Route> routes = read_route_fields(fields, fields.require("match"));
+  Route& route = routes.front();
+  route.script = read_script_fields(fields, Script::Per::route);
+  const std::string name = fields.get("name", read_text).value_or(route.match.text());
+  if (fields.find("name") && (name.empty() || std::ranges::count(file.routes, name, &Route::tool) > 0))
+    fields.require("name").fail("each route needs a name of its own");
+
+  const Node written = merged(shared_promises, promises_in(fields));
+  const Promises promises = read_promises(written);
+  if (route.effect || route.match.method() != "*") {
+    file.tools.push_back({name, route.effect.value_or(effect_of_method(route.match.method())), route.match.text(),
+                          route.idempotency, promises, written});
+  }
+  for (Route& each : routes) each.tool = name;
+  std::ranges::move(routes, std::back_inserter(file.routes));
+}
+
 }  // namespace
 
 const FieldTable kServeFileFields{
@@ -32,20 +71,17 @@ const FieldTable kServeFileFields{
         {"routes", kList, "The routes. The most specific one takes a request; with none, the answer is 404.",
          &kRouteFields},
         {"refuse", kTable, "A time in which connections are refused.", &kRefusalFields},
+        {"promises", kTable, "What the client says it does. Calls marked through the control API are held to them.",
+         &kPromiseFields},
+        {"checks", kScalar | kList, "The checks in a verdict. Default: all that the backend's view allows."},
     }};
 
 ServeFile read_serve_file(const Node& root) {
   const Fields fields(root, kServeFileFields);
-  ServeFile file{.refuse = fields.get("refuse", read_refusal)};
-  for (const Node& node : fields.require("routes").items) {
-    const Fields route_keys(node, kRouteFields);
-    std::vector<Route> routes = read_route_fields(route_keys, route_keys.require("match"));
-    routes.front().script = read_script_fields(route_keys, Script::Per::route);
-    if (routes.front().script.per == Script::Per::intent) {
-      route_keys.require("per").fail("serve has no driver, so it knows no intents", "use key, route or {header: NAME}");
-    }
-    std::ranges::move(routes, std::back_inserter(file.routes));
-  }
+  ServeFile file{.refuse = fields.get("refuse", read_refusal),
+                 .checks = fields.get("checks", read_checks).value_or(kChecks)};
+  const Node promises = promises_in(fields);
+  for (const Node& node : fields.require("routes").items) add_route(file, Fields(node, kRouteFields), promises);
   return file;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "common/history/run_info.hpp"
 #include "fakebackend/route.hpp"
 
 namespace faultdrill {
@@ -13,8 +14,12 @@ struct ServeFile {
     Duration lasts = kForever;
   };
 
+  /// Each has its name as its `tool`.
   std::vector<Route> routes;
   std::optional<Refusal> refuse;
+  /// The routes on which calls can be judged: those with one effect.
+  std::vector<ToolInfo> tools;
+  std::vector<std::string> checks;
 };
 
 extern const FieldTable kServeFileFields;
