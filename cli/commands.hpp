@@ -46,6 +46,10 @@ struct ServeArguments {
   std::string file;
   std::string host = "127.0.0.1";
   uint16_t port = 8080;
+  std::string control_host = "127.0.0.1";
+  std::optional<uint16_t> control_port;
+  std::string control_token;
+  std::vector<std::string> allowed_hosts;
   std::string script;
   std::string out;
   std::optional<uint64_t> seed;

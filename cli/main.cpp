@@ -88,17 +88,27 @@ void add_demo(CLI::App& app, Action& chosen) {
 }
 
 void add_serve(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("serve", "Runs the fake backend alone");
+  CLI::App& command = *app.add_subcommand("serve", "Runs the fake backend alone, with its control API and live page");
   ServeArguments& arguments = on_parsed(command, chosen, serve_command);
   command.add_option("file", arguments.file, "Routes and their scripts. Default: one route that takes every request")
       ->type_name("");
   command.add_option("-p,--port", arguments.port, "0 takes a free one. Default: 8080")->type_name("N");
   command.add_option("--host", arguments.host, "Default: 127.0.0.1")->type_name("ADDRESS");
   command
+      .add_option("--control-port", arguments.control_port,
+                  "Default: the port after --port, or a free one with --port 0")
+      ->type_name("N");
+  command.add_option("--control-host", arguments.control_host, "Off loopback it needs a token. Default: 127.0.0.1")
+      ->type_name("ADDRESS");
+  command.add_option("--control-token", arguments.control_token, "The bearer token that the control API asks for")
+      ->type_name("TEXT")
+      ->envname("FAULTDRILL_CONTROL_TOKEN");
+  add_names(command, "--allow-host", arguments.allowed_hosts, "A host name by which the control API may be reached");
+  command
       .add_option("--script", arguments.script,
                   "Steps for every route, as in '[{status: 429, retry_after: 2s}, reset]'")
       ->type_name("STEPS");
-  command.add_option("--out", arguments.out, "Writes the history here")->type_name("DIR");
+  command.add_option("--out", arguments.out, "Keeps the histories here, as *.jsonl")->type_name("DIR");
   add_seed(command, arguments.seed);
 }
 

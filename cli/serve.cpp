@@ -3,37 +3,56 @@
 #include <fmt/core.h>
 
 #include "cli/output.hpp"
+#include "common/base/error.hpp"
 #include "common/config/document.hpp"
+#include "reports/json_report.hpp"
 
 namespace faultdrill {
 namespace {
 
-/// An earlier run's history is never written over.
-std::filesystem::path free_history_file(const std::filesystem::path& folder) {
-  std::filesystem::path file = folder / "serve.jsonl";
-  for (int number = 2; std::filesystem::exists(file); ++number) file = folder / fmt::format("serve-{}.jsonl", number);
+ServeFile file_of(const ServeArguments& arguments) {
+  ServeFile file = arguments.file.empty() ? catch_all_serve_file() : read_serve_file(load_document(arguments.file));
+  if (!arguments.script.empty()) {
+    const std::vector<Step> steps = read_steps(parse_document("--script", arguments.script));
+    for (Route& route : file.routes) route.script.steps = steps;
+  }
   return file;
+}
+
+uint16_t control_port_of(const ServeArguments& arguments) {
+  if (arguments.control_port) return *arguments.control_port;
+  if (arguments.port == UINT16_MAX) throw Error("no port follows 65535; give --control-port");
+  return arguments.port == 0 ? 0 : arguments.port + 1;
+}
+
+std::string verdict_json(Judgement run) {
+  const uint64_t seed = run.info.seed;
+  const Duration elapsed = run.elapsed;
+  return json_report(Report({std::move(run)}, seed, elapsed));
+}
+
+std::string describe_saved(const std::vector<std::filesystem::path>& files, const std::string& folder) {
+  if (files.empty()) return "";
+  if (files.size() == 1) return "; history in " + printable(files.front().string());
+  return fmt::format("; {} in {}", counted(files.size(), "history"), printable(folder));
 }
 
 }  // namespace
 
 ExitCode serve_command(const ServeArguments& arguments, Interrupt& interrupt) {
-  ServeOptions options{
-      .file = arguments.file.empty() ? catch_all_serve_file() : read_serve_file(load_document(arguments.file)),
-      .address = {arguments.host, arguments.port},
-      .seed = seed_or_random(arguments.seed)};
-  if (!arguments.script.empty()) {
-    const std::vector<Step> steps = read_steps(parse_document("--script", arguments.script));
-    for (Route& route : options.file.routes) route.script.steps = steps;
-  }
-  if (!arguments.out.empty()) options.history_file = free_history_file(arguments.out);
-  options.on_listening = [&](const Address& address) {
-    print(fmt::format("backend {}\nseed {}\n", address.url(), options.seed));
-  };
-
-  const ServeTotals totals = serve(options, interrupt);
-  const std::string saved = arguments.out.empty() ? "" : "; history in " + printable(options.history_file.string());
-  fmt::print(stderr, "{}, {}{}\n", counted(totals.requests, "request"), counted(totals.commits, "commit"), saved);
+  const uint64_t seed = seed_or_random(arguments.seed);
+  const ServeOptions options{
+      .backend = {file_of(arguments), {arguments.host, arguments.port}, seed, arguments.out},
+      .control = {{arguments.control_host, control_port_of(arguments)},
+                  arguments.control_token,
+                  arguments.allowed_hosts},
+      .report = verdict_json,
+      .on_listening = [&](const Address& backend, const Address& control) {
+        print(fmt::format("backend {}\ncontrol {}\nseed {}\n", backend.url(), control.url(), seed));
+      }};
+  const control::Totals totals = serve(options, interrupt);
+  fmt::print(stderr, "{}, {}{}\n", counted(totals.requests, "request"), counted(totals.commits, "commit"),
+             describe_saved(totals.saved, arguments.out));
   return ExitCode::pass;
 }
 

@@ -95,6 +95,10 @@ std::vector<CheckReport> Report::failures() const {
 
 std::string rerun_command(const CheckReport::Entry& entry) {
   const RunInfo& info = entry.run->info;
+  // The traffic of `serve` was the user's own, so only the judging can be repeated.
+  if (info.scenario == "serve" && info.stack_file.empty())
+    return fmt::format("faultdrill check {} --check {}", shell_quoted(info.scenario_file),
+                       shell_quoted(entry.result->name));
   std::string command =
       "faultdrill run " + shell_quoted(info.scenario_file.empty() ? info.scenario : info.scenario_file);
   if (info.stack_file != "faultdrill.yaml") command += " -c " + shell_quoted(info.stack_file);

@@ -1,45 +1,33 @@
 #include "runner/serve.hpp"
 
-#include "runner/rig.hpp"
+#include "common/history/reader.hpp"
+#include "fakebackend/control/server.hpp"
 
 namespace faultdrill {
 namespace {
 
-Task<> refuse_for_a_time(Loop& loop, Backend& backend, Recorder& recorder, ServeFile::Refusal refusal) {
-  if (refusal.after > 0s) co_await sleep_for(loop, refusal.after);
-  backend.refuse(true);
-  recorder.record(PhaseStarted{.name = "refusing", .fault = "connections refused", .fails = true, .refused = true});
-  co_await sleep_for(loop, refusal.lasts);
-  backend.refuse(false);
-  recorder.record(PhaseStarted{.name = "listening"});
+/// Judges the history as `check` would if it ended now.
+Judgement judge_so_far(const control::Snapshot& snapshot, const std::vector<std::string>& only) {
+  History history = read_history(snapshot.file->path, snapshot.bytes);
+  history.add(snapshot.ending.event());
+  return judge(history, only);
 }
 
 }  // namespace
 
-ServeTotals serve(const ServeOptions& options, Interrupt& interrupt) {
+control::Totals serve(const ServeOptions& options, Interrupt& interrupt) {
+  options.control.require_safe();
   Loop loop;
-  Recorder::Options recording = recording_on(loop, options.history_file);
-  recording.keep_in_memory = false;
-  Recorder recorder({.scenario = "serve",
-                     .seed = options.seed,
-                     .started = format_iso_time(loop.wall_now()),
-                     .protocol = Protocol::http},
-                    recording);
-  ServeTotals totals;
+  control::Sessions sessions(loop, options.backend);
   {
-    Secrets secrets;
-    IntentTable no_intents{Random(options.seed)};
-    Backend backend(loop, {{{"", options.address}}, options.file.routes}, recorder, secrets, no_intents,
-                    Random(options.seed));
-    TaskGroup refusing(loop);
-    if (options.file.refuse) refusing.add(refuse_for_a_time(loop, backend, recorder, *options.file.refuse));
-    options.on_listening(backend.addresses().front().address);
+    control::Api api(loop, sessions, [&](const control::Snapshot& snapshot, const std::vector<std::string>& only) {
+      return options.report(judge_so_far(snapshot, only));
+    });
+    const control::Server server(api, options.control);
+    options.on_listening(sessions[control::kDefaultSession].address(), server.address());
     loop.run(interrupt.wait(loop));
-    totals = {backend.requests(), backend.ledger().next_id() - 1};
   }
-  recorder.record(RunEnded{.elapsed = loop.real_now()});
-  recorder.flush();
-  return totals;
+  return sessions.close();
 }
 
 }  // namespace faultdrill

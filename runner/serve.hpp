@@ -1,27 +1,21 @@
 #pragma once
 
-#include <filesystem>
-
-#include "fakebackend/serve_file.hpp"
+#include "assertions/judge.hpp"
+#include "fakebackend/control/access.hpp"
+#include "fakebackend/control/sessions.hpp"
 #include "runner/interrupt.hpp"
 
 namespace faultdrill {
 
 struct ServeOptions {
-  ServeFile file;
-  Address address;
-  uint64_t seed = 0;
-  /// Empty for no history.
-  std::filesystem::path history_file;
-  std::function<void(const Address&)> on_listening;
+  control::Sessions::Options backend;
+  control::Access control;
+  /// The body of a verdict. It is called off the loop's thread.
+  std::function<std::string(Judgement)> report;
+  std::function<void(const Address& backend, const Address& control)> on_listening;
 };
 
-struct ServeTotals {
-  size_t requests = 0;
-  size_t commits = 0;
-};
-
-/// Runs the fake backend alone until the interrupt. Throws Error.
-ServeTotals serve(const ServeOptions& options, Interrupt& interrupt);
+/// Runs the fake backend and its control API until the interrupt. Throws Error.
+control::Totals serve(const ServeOptions& options, Interrupt& interrupt);
 
 }  // namespace faultdrill

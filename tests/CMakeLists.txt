@@ -1,6 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 include(GoogleTest)
 
 # Tests spend their time waiting, and optimising them would double the build.
