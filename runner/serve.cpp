@@ -1,5 +1,7 @@
 #include "runner/serve.hpp"
 
+#include <malloc.h>
+
 #include "common/history/reader.hpp"
 #include "fakebackend/control/server.hpp"
 
@@ -21,7 +23,10 @@ control::Totals serve(const ServeOptions& options, Interrupt& interrupt) {
   control::Sessions sessions(loop, options.backend);
   {
     control::Api api(loop, sessions, [&](const control::Snapshot& snapshot, const std::vector<std::string>& only) {
-      return options.report(judge_so_far(snapshot, only));
+      std::string report = options.report(judge_so_far(snapshot, only));
+      // Or each of the API's threads would keep as much memory as the largest history that it has judged.
+      malloc_trim(0);
+      return report;
     });
     const control::Server server(api, options.control);
     options.on_listening(sessions[control::kDefaultSession].address(), server.address());
