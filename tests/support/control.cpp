@@ -32,22 +32,4 @@ Json Controlled::ask(std::string_view line, const std::string& body) const {
   return answer.json();
 }
 
-RawConnection::RawConnection(uint16_t port, std::string_view bytes)
-    : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
-  if (connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
-    fail_on_file("open", "a connection");
-  send(bytes);
-}
-
-RawConnection::~RawConnection() { close(socket_); }
-
-void RawConnection::send(std::string_view bytes) const { ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL); }
-
-std::string RawConnection::read_until(std::string_view end) const {
-  std::string text;
-  for (char byte = 0; !text.ends_with(end) && recv(socket_, &byte, 1, 0) == 1;) text += byte;
-  return text;
-}
-
 }  // namespace faultdrill::test

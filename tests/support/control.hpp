@@ -35,20 +35,4 @@ class Controlled : public Served {
   uint16_t control_port_ = 0;
 };
 
-/// A connection to a loopback port, with bytes sent on it.
-class RawConnection {
- public:
-  RawConnection(uint16_t port, std::string_view bytes);
-  ~RawConnection();
-  RawConnection(const RawConnection&) = delete;
-  RawConnection& operator=(const RawConnection&) = delete;
-
-  void send(std::string_view bytes) const;
-  /// What arrives, up to that text or to the end of the connection.
-  [[nodiscard]] std::string read_until(std::string_view end = "\x04") const;
-
- private:
-  int socket_;
-};
-
 }  // namespace faultdrill::test

@@ -7,6 +7,7 @@
 
 #include "common/base/text.hpp"
 #include "tests/support/control.hpp"
+#include "tests/support/raw_client.hpp"
 
 namespace faultdrill::test {
 namespace {
@@ -65,11 +66,12 @@ TEST(ControlApi, HealingEndsARefusalAndEveryScript) {
 
 TEST(ControlApi, NewRoutesReachAConnectionThatIsAlreadyOpen) {
   const Controlled server(kRoutes);
-  const RawConnection open(server.port(), kRawRead);
-  EXPECT_THAT(open.read_until("}"), HasSubstr(" 200 "));
+  const RawClient open(server.port());
+  open.send(kRawRead);
+  EXPECT_THAT(open.receive("}").bytes, HasSubstr(" 200 "));
   server.ask("PUT /routes", "routes: [{match: 'GET /*', respond: {status: 202}}]");
   open.send(kRawRead);
-  EXPECT_THAT(open.read_until("}"), HasSubstr(" 202 "));
+  EXPECT_THAT(open.receive("}").bytes, HasSubstr(" 202 "));
   server.ask("PUT /routes", "routes: []");
   EXPECT_EQ(fetch(server.port(), "GET /items/1").status, 404);
   EXPECT_EQ(server.ask("DELETE /routes")["routes"].size(), 2);
@@ -81,11 +83,12 @@ TEST(ControlApi, ResetForgetsKeysAndEndsHeldRequestsInTheOldHistory) {
   EXPECT_EQ(fetch(server.port(), "POST /items", "a", key).status, 201);
   EXPECT_EQ(fetch(server.port(), "POST /items", "b", key).status, 422);
   server.ask("PUT /script", "script: {delay: 1h, drop: hang}");
-  const RawConnection held(server.port(), kRawRead);
+  const RawClient held(server.port());
+  held.send(kRawRead);
   ASSERT_TRUE(eventually([&] { return server.counter("held_requests") == 1; }));
 
   EXPECT_EQ(server.ask("POST /reset")["counters"]["requests"], 0);
-  EXPECT_EQ(held.read_until(), "");
+  EXPECT_EQ(held.receive().end, RawClient::End::rst);
   EXPECT_EQ(fetch(server.port(), "POST /items", "b", key).status, 201);
   server.process().signal(SIGTERM);
   EXPECT_THAT(server.process().wait().err, HasSubstr("4 requests, 2 commits; 2 histories in"));
@@ -129,10 +132,10 @@ TEST(ControlApi, ChangesUnderLoadLoseNoRequest) {
   std::atomic<bool> done = false;
   const auto send = [&] {
     size_t sent = 0;
-    const RawConnection connection(server.port(), "");
+    const RawClient connection(server.port());
     for (; !done; ++sent) {
       connection.send("POST /items HTTP/1.1\r\nHost: x\r\nContent-Length: 0\r\n\r\n");
-      EXPECT_THAT(connection.read_until("}"), testing::ContainsRegex("HTTP/1.1 20[123] "));
+      EXPECT_THAT(connection.receive("}").bytes, testing::ContainsRegex("HTTP/1.1 20[123] "));
     }
     return sent;
   };
@@ -164,8 +167,8 @@ TEST(ControlApi, AnswersWhileThousandsOfRequestsHang) {
   limit.rlim_cur = std::max<rlim_t>(limit.rlim_cur, 2 * kHeld);
   ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &limit), 0);
   const Controlled server(kRoutes, {"--script", "{drop: hang, times: forever}"});
-  std::list<RawConnection> held;
-  while (held.size() < kHeld) held.emplace_back(server.port(), kRawRead);
+  std::list<RawClient> held;
+  while (held.size() < kHeld) held.emplace_back(server.port()).send(kRawRead);
   ASSERT_TRUE(eventually([&] { return server.counter("held_requests") == kHeld; }));
   EXPECT_EQ(server.ask("GET /health")["status"], "ok");
   server.ask("POST /heal");

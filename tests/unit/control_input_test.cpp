@@ -6,6 +6,7 @@
 #include "fakebackend/control/access.hpp"
 #include "fakebackend/control/api.hpp"
 #include "tests/support/control.hpp"
+#include "tests/support/raw_client.hpp"
 
 namespace faultdrill::test {
 namespace {
@@ -56,8 +57,9 @@ TEST(ControlInput, BadRequestsNameTheirCauseAndChangeNothing) {
 
 TEST(ControlInput, TakesRequestsAsCurlSendsThem) {
   const Controlled server(kRoutes);
-  const RawConnection no_length(server.control_port(), "POST /heal HTTP/1.1\r\nHost: localhost\r\n\r\n");
-  EXPECT_THAT(no_length.read_until(), HasSubstr("200 OK"));
+  const RawClient no_length(server.control_port());
+  no_length.send("POST /heal HTTP/1.1\r\nHost: localhost\r\n\r\n");
+  EXPECT_THAT(no_length.receive().bytes, HasSubstr("200 OK"));
   const Pairs form{{"Content-Type", "application/x-www-form-urlencoded"}};
   EXPECT_EQ(fetch(server.control_port(), "PUT /script", "script: 503" + std::string(20'000, ' '), form).status, 200);
 }

@@ -4,6 +4,7 @@
 
 #include "tests/support/control.hpp"
 #include "tests/support/drill.hpp"
+#include "tests/support/raw_client.hpp"
 
 namespace faultdrill::test {
 namespace {
@@ -88,8 +89,9 @@ TEST_F(ControlVerdict, TheOutcomeIsHeldAgainstTheLedger) {
 TEST_F(ControlVerdict, ACutBodyIsSeen) {
   inject("{drop: close, at: body}");
   const std::string token = begin("route: list");
-  const RawConnection reading(server_.port(), "GET /payments?for=" + token + " HTTP/1.1\r\n\r\n");
-  end(token, Json{{"outcome", "success"}, {"body", reading.read_until()}}.dump());
+  const RawClient reading(server_.port());
+  reading.send("GET /payments?for=" + token + " HTTP/1.1\r\n\r\n");
+  end(token, Json{{"outcome", "success"}, {"body", reading.receive().bytes}}.dump());
   EXPECT_EQ(verdict("truthful-outcome"), "fail: success with a cut body");
 }
 
