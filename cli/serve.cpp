@@ -41,11 +41,12 @@ std::string describe_saved(const std::vector<std::filesystem::path>& files, cons
 
 ExitCode serve_command(const ServeArguments& arguments, Interrupt& interrupt) {
   const uint64_t seed = seed_or_random(arguments.seed);
+  // Read first: g++ 12 destroys a nested aggregate twice if a later initializer throws.
+  ServeFile file = file_of(arguments);
+  const uint16_t control_port = control_port_of(arguments);
   const ServeOptions options{
-      .backend = {file_of(arguments), {arguments.host, arguments.port}, seed, arguments.out},
-      .control = {{arguments.control_host, control_port_of(arguments)},
-                  arguments.control_token,
-                  arguments.allowed_hosts},
+      .backend = {std::move(file), {arguments.host, arguments.port}, seed, arguments.out},
+      .control = {{arguments.control_host, control_port}, arguments.control_token, arguments.allowed_hosts},
       .report = verdict_json,
       .on_listening = [&](const Address& backend, const Address& control) {
         print(fmt::format("backend {}\ncontrol {}\nseed {}\n", backend.url(), control.url(), seed));
