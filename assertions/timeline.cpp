@@ -20,6 +20,13 @@ Evidence in_order(Evidence moments) {
   return moments;
 }
 
+/// Indented JSON would spend the excerpt on spaces.
+std::string on_one_line(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) lines.emplace_back(trim(line));
+  return join(lines, " ");
+}
+
 void add_request(Evidence& moments, const Attempt& attempt, std::string_view label) {
   const RequestArrived& request = *attempt.request;
   const std::string where = request.backend.empty() ? "" : fmt::format(" at {}", request.backend);
@@ -49,7 +56,7 @@ void add_call(Evidence& moments, const Call& call, const Attempts& attempts) {
 std::string describe_answer(const Call& call) {
   if (!call.ended) return "no answer before the history ends";
   const CallEnded& ended = *call.ended;
-  const std::string text = ended.text.empty() ? " with no text" : ": " + shortened(ended.text, 110);
+  const std::string text = ended.text.empty() ? " with no text" : ": " + shortened(on_one_line(ended.text), 110);
   switch (ended.outcome) {
     case Outcome::success:
       return (ended.status == 0 ? "success" : fmt::format("HTTP {}", ended.status)) + text;
