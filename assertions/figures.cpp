@@ -108,7 +108,8 @@ std::vector<BreakerChange> breaker_changes_of(const Index& index, const ToolInfo
   int successes = 0;
   Time probes_end{};
   for (const Call& call : index.calls()) {
-    if (call.intent->tool != &tool) continue;
+    // A stack that is still starting turns healthy calls away too.
+    if (call.intent->tool != &tool || (call.intent->is_guard() && call.rejected())) continue;
     if (std::exchange(launch, call.intent->launch) != call.intent->launch || changes.empty())
       changes.push_back({call.start(), BreakerState::closed});
     const BreakerState state = changes.back().state;

@@ -47,7 +47,7 @@ struct ServeArguments {
   std::string host = "127.0.0.1";
   uint16_t port = 8080;
   std::string control_host = "127.0.0.1";
-  std::optional<uint16_t> control_port;
+  uint16_t control_port = 0;
   std::string control_token;
   std::vector<std::string> allowed_hosts;
   std::string script;

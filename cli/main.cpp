@@ -94,9 +94,7 @@ void add_serve(CLI::App& app, Action& chosen) {
       ->type_name("");
   command.add_option("-p,--port", arguments.port, "0 takes a free one. Default: 8080")->type_name("N");
   command.add_option("--host", arguments.host, "Default: 127.0.0.1")->type_name("ADDRESS");
-  command
-      .add_option("--control-port", arguments.control_port,
-                  "Default: the port after --port, or a free one with --port 0")
+  command.add_option("--control-port", arguments.control_port, "The control API's port. Default: a free one")
       ->type_name("N");
   command.add_option("--control-host", arguments.control_host, "Off loopback it needs a token. Default: 127.0.0.1")
       ->type_name("ADDRESS");

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "cli/output.hpp"
-#include "common/base/error.hpp"
 #include "common/config/document.hpp"
 #include "reports/json_report.hpp"
 
@@ -17,12 +16,6 @@ ServeFile file_of(const ServeArguments& arguments) {
     for (Route& route : file.routes) route.script.steps = steps;
   }
   return file;
-}
-
-uint16_t control_port_of(const ServeArguments& arguments) {
-  if (arguments.control_port) return *arguments.control_port;
-  if (arguments.port == UINT16_MAX) throw Error("no port follows 65535; give --control-port");
-  return arguments.port == 0 ? 0 : arguments.port + 1;
 }
 
 std::string verdict_json(Judgement run) {
@@ -43,10 +36,9 @@ ExitCode serve_command(const ServeArguments& arguments, Interrupt& interrupt) {
   const uint64_t seed = seed_or_random(arguments.seed);
   // Read first: g++ 12 destroys a nested aggregate twice if a later initializer throws.
   ServeFile file = file_of(arguments);
-  const uint16_t control_port = control_port_of(arguments);
   const ServeOptions options{
       .backend = {std::move(file), {arguments.host, arguments.port}, seed, arguments.out},
-      .control = {{arguments.control_host, control_port}, arguments.control_token, arguments.allowed_hosts},
+      .control = {{arguments.control_host, arguments.control_port}, arguments.control_token, arguments.allowed_hosts},
       .report = verdict_json,
       .on_listening = [&](const Address& backend, const Address& control) {
         print(fmt::format("backend {}\ncontrol {}\nseed {}\n", backend.url(), control.url(), seed));

@@ -199,12 +199,6 @@ TEST(ControlApi, ATemporaryHistoryGoesWithItsResetAndWithTheServer) {
   EXPECT_TRUE(std::filesystem::is_empty(temporary.path()));
 }
 
-TEST(ControlApi, TheLastPortLeavesNoneForControl) {
-  const Finished run = faultdrill({"serve", "--port", "65535"});
-  EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.err, HasSubstr("give --control-port"));
-}
-
 TEST(ControlApi, ABusyControlPortIsAnError) {
   const Controlled first("");
   const Finished second = faultdrill({"serve", "--port", "0", "--control-port", std::to_string(first.control_port())});
