@@ -1,5 +1,6 @@
 """A stdio MCP server that makes one attempt at a time. Its arguments name its quirks."""
 
+import http.client
 import json
 import os
 import sys
@@ -47,7 +48,7 @@ def use_backend(params):
 def call(params):
     try:
         return {"content": [{"type": "text", "text": use_backend(params)}]}
-    except OSError as error:
+    except (OSError, http.client.HTTPException) as error:
         if "dies" in QUIRKS:
             sys.exit("unhandled backend error")
         return {"content": [{"type": "text", "text": f"{error}. Outcome unknown. Do not retry."}], "isError": True}
