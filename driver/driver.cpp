@@ -46,6 +46,7 @@ Task<Driver::Result> Driver::pursue(const ToolOptions& tool, Manner manner) {
     if (!manner.agent) co_return result;
     if (const auto reason = reason_to_stop(result, steps, turn_deadline - loop_.now())) {
       recorder_.record(TurnEnded{.intent = intent, .reason = *reason});
+      result.looped = reason == TurnEnd::step_limit;
       co_return result;
     }
     manner.scheduled.reset();

@@ -29,6 +29,8 @@ class Driver {
     bool succeeded = false;
     size_t attempts = 0;
     bool do_not_retry = false;
+    /// The agent reached its step limit.
+    bool looped = false;
     std::optional<Duration> stated_wait;
     int status = 0;
     std::string excerpt;

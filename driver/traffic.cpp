@@ -25,7 +25,8 @@ Task<> follow(Task<Driver::Result> pursuit, std::shared_ptr<Progress> progress) 
   progress->last_failed = !result.succeeded || result.attempts == 0;
   progress->unanswered |= result.outcome == Outcome::no_answer;
   progress->in_a_row = progress->until && meets(*progress->until, result) ? progress->in_a_row + 1 : 0;
-  progress->reached_goal |= progress->in_a_row >= progress->wanted;
+  // A turn that loops is slow, and a second would show nothing new.
+  progress->reached_goal |= progress->in_a_row >= progress->wanted || result.looped;
 }
 
 }  // namespace

@@ -36,6 +36,7 @@ std::string unknown_key_hint(std::string_view key, const FieldTable& table) {
       return fmt::format("it belongs under \"{}\"; check the indentation", parent.name);
     }
   }
+  if (contains(key, "\xc2\xa0")) return "it holds a no-break space; type a plain space in its place";
   return contains(key, ":") ? "put a space after the colon" : suggestion(key, names_in(table));
 }
 

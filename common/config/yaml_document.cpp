@@ -34,6 +34,9 @@ std::string_view syntax_hint(const Location& where) {
   const std::string_view text = where.source->text;
   const size_t start = text.substr(0, where.offset).rfind('\n') + 1;
   const std::string_view line = text.substr(start, text.find('\n', start) - start);
+  if (line.starts_with("```")) return "remove the Markdown fence around the text";
+  if (contains(text.substr(0, start + line.size()), "\xc2\xa0"))
+    return "there is a no-break space on or above this line; type a plain space in its place";
   if (contains(line, "\t")) return "indent with spaces, not tabs";
   if (contains(line, "{{") && !contains(line, "\"{{"))
     return "put a value with a placeholder in quotes: \"{{backend}}/v1\"";

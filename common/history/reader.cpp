@@ -132,7 +132,7 @@ class HistoryReader {
   std::filesystem::path path_;
   std::ifstream file_;
   size_t bytes_left_;
-  // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would clear 16 MB for each file.
+  // A vector would clear 16 MB for each file.
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kLongestLine);
   std::string_view line_;
   uint32_t number_ = 0;

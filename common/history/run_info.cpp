@@ -25,6 +25,11 @@ Json without_commands(Json promises) {
   return promises;
 }
 
+uint64_t read_seed(const Node& node) {
+  if (const auto seed = parse_number<uint64_t>(node.text)) return *seed;
+  node.fail("the seed is not a whole number");
+}
+
 ToolInfo read_tool_info(const Node& node) {
   return {.name = read_text(member(node, "name")),
           .effect = read_enum<Effect>(member(node, "effect")),
@@ -103,7 +108,7 @@ RunInfo read_run_info(const Node& line) {
                .tool = read_text(member(line, "tool")),
                .stack_file = read_text(member(line, "stack_file")),
                .allow_writes = read_flag(member(line, "allow_writes")),
-               .seed = parse_number<uint64_t>(member(line, "seed").text).value_or(0),
+               .seed = read_seed(member(line, "seed")),
                .started = read_text(member(line, "started")),
                .protocol = read_enum<Protocol>(member(line, "protocol")),
                .backends = read_texts(member(line, "backends")),

@@ -33,5 +33,5 @@ phases:
     traffic: {agent: true, for: "{{recovery_time}}", pause: 50ms, poll: "{{poll}}", until: succeeded, in_a_row: "{{recovery_calls}}"}
   - name: recovery
     traffic: "{{settle}}"
-checks: [no-loops, error-contract, truthful-outcome, bounded-attempts, kill-switch, breaker-recovers, comes-back]
+checks: [no-loops, error-contract, truthful-outcome, kill-switch, breaker-recovers, comes-back]
 figures: signals

@@ -81,6 +81,8 @@ TEST(Document, RefusesWhatYamlWouldMisread) {
   EXPECT_THAT(document_error("id: {{token}}"), HasSubstr("in quotes"));
   EXPECT_THAT(document_error("url: {{backend}}/v1"), HasSubstr("in quotes"));
   EXPECT_THAT(document_error("a:\n\tb: 1\n"), HasSubstr("not tabs"));
+  EXPECT_THAT(document_error("```yaml\na: 1\n```\n"), HasSubstr("Markdown fence"));
+  EXPECT_THAT(document_error("a: 1\nb:\xc2\xa0{c: 1, d: 2}\n"), HasSubstr("no-break space"));
 }
 
 TEST(Document, RefusesBombs) {
