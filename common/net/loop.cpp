@@ -14,6 +14,9 @@ namespace asio = boost::asio;
 constexpr Duration kLagProbeInterval = 20ms;
 constexpr Duration kNoticeableLag = 5ms;
 constexpr Duration kInFlightWait = 1ms;
+constexpr Duration kShortestLookPause = 200us;
+/// A look at other processes costs about this much.
+constexpr Duration kShortestSharedJump = 1ms;
 
 // An end that still reads is owed its peer's bytes, or, if the peer is not listed, its accept or its close.
 bool has_bytes_in_flight(const Loop::Wires& wires) {
@@ -68,11 +71,18 @@ void Loop::turn() {
   }
   if (fire_due_timers()) {
     reactor_->io.poll_one();
+    last_stir_ = next_look_ = real_now();
   } else if (!on_skip_) {
     wait_for_work(on_lag_ ? kLagProbeInterval : kForever);
   } else if (reactor_->io.poll_one() == 0 && !try_skip()) {
-    wait_for_work(kInFlightWait);
+    wait_for_work(pause_before_next_try());
   }
+}
+
+Duration Loop::pause_before_next_try() const {
+  if (!sharers_) return kInFlightWait;
+  const Duration pause = next_look_ - real_now();
+  return holds_.use_count() > 1 ? kLagProbeInterval : std::max(pause, kShortestLookPause);
 }
 
 bool Loop::fire_due_timers() {
@@ -89,13 +99,31 @@ bool Loop::fire_due_timers() {
 }
 
 bool Loop::try_skip() {
-  if (timers_.empty() || holds_.use_count() > 1 || has_bytes_in_flight(wires_)) return false;
+  if (timers_.empty() || holds_.use_count() > 1) return false;
   const Time next = timers_.begin()->first.first;
   if (next >= kForever) return false;
+  if (sharers_) return try_skip_with_sharers(next);
+  if (has_bytes_in_flight(wires_)) return false;
   if (const Duration jump = next - now(); jump > 0s) {
     offset_ += jump;
     on_skip_(jump);
   }
+  return true;
+}
+
+bool Loop::try_skip_with_sharers(Time next) {
+  if (real_now() < next_look_ || next - now() < kShortestSharedJump) return false;
+  const Duration allowed = sharers_->look();
+  // Looks grow rarer while they fail, so that they do not slow the work that they wait for.
+  next_look_ = real_now() + std::clamp((real_now() - last_stir_) / 8, kShortestLookPause, kLagProbeInterval);
+  if (allowed - offset_ < kShortestSharedJump) return false;
+  // What they sent just before they fell asleep.
+  if (reactor_->io.poll_one() > 0) return true;
+  const Duration offset = std::min(allowed, next - real_now());
+  if (offset <= offset_ || !sharers_->move_to(offset)) return false;
+  last_stir_ = real_now();
+  const Duration before = std::exchange(offset_, offset);
+  on_skip_(offset - before);
   return true;
 }
 

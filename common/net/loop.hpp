@@ -34,6 +34,18 @@ class Timer {
   Key key_;
 };
 
+/// Other processes that keep a loop's time.
+class ClockSharers {
+ public:
+  /// The largest offset that they allow now: zero unless they all sleep and nothing is on its way to or from them.
+  virtual Duration look() = 0;
+  /// Gives them the offset, unless one has stirred since the look.
+  virtual bool move_to(Duration offset) = 0;
+
+ protected:
+  ~ClockSharers() = default;
+};
+
 /// One thread's sockets, timers and clock. The clock is monotonic time plus an offset that can jump; nothing else
 /// reads a clock. It must outlive all that uses it.
 class Loop {
@@ -46,6 +58,7 @@ class Loop {
   [[nodiscard]] Time now() const { return real_now() + offset_; }
   /// The time since the loop was made, without jumps.
   [[nodiscard]] Duration real_now() const;
+  [[nodiscard]] Duration offset() const { return offset_; }
   [[nodiscard]] WallTime wall_now() const { return wall_start_ + now(); }
 
   [[nodiscard]] Timer at(Time when, std::function<void()> callback);
@@ -63,8 +76,12 @@ class Loop {
   /// Reports each time that this thread got the processor noticeably later than it asked.
   void watch_lag(std::function<void(Duration)> on_lag) { on_lag_ = std::move(on_lag); }
 
-  /// Jumps to the next timer whenever nothing is in flight. Only for a loop that holds both ends of every connection.
-  void skip_idle_time(std::function<void(Duration)> on_skip) { on_skip_ = std::move(on_skip); }
+  /// Jumps to the next timer whenever nothing is in flight. Without sharers, only for a loop that holds both ends of
+  /// every connection.
+  void skip_idle_time(std::function<void(Duration)> on_skip, ClockSharers* sharers = nullptr) {
+    on_skip_ = std::move(on_skip);
+    sharers_ = sharers;
+  }
   /// The clock does not jump while the result lives.
   [[nodiscard]] std::shared_ptr<void> hold_clock() const { return holds_; }
 
@@ -80,12 +97,18 @@ class Loop {
   void turn();
   bool fire_due_timers();
   bool try_skip();
+  bool try_skip_with_sharers(Time next);
+  [[nodiscard]] Duration pause_before_next_try() const;
   void wait_for_work(Duration longest);
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   WallTime wall_start_ = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
   Duration offset_{};
   Duration back_by_{};
+  /// In real time.
+  Duration last_stir_{};
+  Duration next_look_{};
+  ClockSharers* sharers_ = nullptr;
   uint64_t timers_made_ = 0;
   std::map<Timer::Key, std::function<void()>> timers_;
   std::function<void(Duration)> on_lag_;

@@ -1,6 +1,7 @@
 #include "common/net/stream.hpp"
 
 #include <netinet/tcp.h>
+#include <sys/ioctl.h>
 
 #include <array>
 #include <boost/asio/basic_stream_socket.hpp>
@@ -165,6 +166,12 @@ void Stream::write(std::string_view bytes) {
 }
 
 size_t Stream::unsent() const { return core_->output.size() - core_->flushed; }
+
+bool Stream::has_unread_output() const {
+  int bytes = 0;
+  if (!core_->descriptor.is_open()) return false;
+  return unsent() > 0 || ioctl(core_->descriptor.native_handle(), FIONREAD, &bytes) != 0 || bytes > 0;
+}
 
 void Stream::reset() {
   // Unlike SO_LINGER, disconnecting sends the RST even while a forked child shares the socket.

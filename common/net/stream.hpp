@@ -36,6 +36,8 @@ class Stream {
 
   void write(std::string_view bytes);
   [[nodiscard]] size_t unsent() const;
+  /// For a pipe: whether the other end has yet to read some of what was written.
+  [[nodiscard]] bool has_unread_output() const;
 
   /// Closes at once: a TCP connection with an RST in place of a FIN.
   void reset();
