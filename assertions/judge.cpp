@@ -87,6 +87,9 @@ Judgement judge(const History& history, const std::vector<std::string>& only, bo
                       .elapsed = ended.elapsed,
                       .simulated = history.last_time(),
                       .notes = describe_unrouted(history)};
+  judgement.clock.real_time = ended.real_time;
+  for (const ClockSkipped& skip : history.all<ClockSkipped>()) judgement.clock.skipped += skip.by;
+  for (const ClockHeld& held : history.all<ClockHeld>()) judgement.clock.held[std::string(held.cause)] += held.by;
   const Index index(history);
   std::vector<Trial> trials;
   if (ended.state != RunEnd::skipped) {

@@ -1,10 +1,20 @@
 #pragma once
 
+#include <map>
+
 #include "assertions/chart.hpp"
 #include "assertions/figures.hpp"
 #include "assertions/verdict.hpp"
 
 namespace faultdrill {
+
+/// How much of the simulated time was jumped over, and why the rest was not.
+struct ClockUse {
+  Duration skipped{};
+  std::map<std::string, Duration> held;
+  /// Why idle time was not skipped, or empty.
+  std::string real_time;
+};
 
 /// All that one history shows.
 struct Judgement {
@@ -25,6 +35,7 @@ struct Judgement {
   std::vector<BreakerChange> breaker;
   /// Empty unless it was asked for.
   Chart chart;
+  ClockUse clock;
 };
 
 /// Runs the checks that the history names, or, if `only` has any, those of them that are in it.

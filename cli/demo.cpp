@@ -3,6 +3,7 @@
 #include "assertions/checks.hpp"
 #include "cli/output.hpp"
 #include "common/config/document.hpp"
+#include "reports/clock_use.hpp"
 #include "reports/terminal_report.hpp"
 #include "runner/suite.hpp"
 #include "scenarios/catalog.hpp"
@@ -37,10 +38,7 @@ ExitCode demo_command(const DemoArguments& arguments, Interrupt& interrupt) {
   const RunOptions options{.seed = arguments.seed.value_or(1)};
   const Report careless(drill("careless.yaml", options, interrupt), options.seed, {});
   const Report sound(drill("sound.yaml", options, interrupt), options.seed, {});
-  Duration simulated{};
-  for (const Report* report : {&careless, &sound}) {
-    for (const ScenarioReport& scenario : report->scenarios()) simulated += scenario.simulated;
-  }
+  const Duration simulated = simulated_time_of(careless) + simulated_time_of(sound);
   const Style style = style_for(stdout);
   print("Two gateways in front of one invoice API meet the same faults. The careless one fails like this:\n\n" +
         terminal_failures(careless, style, false) + side_by_side(careless, sound, style) +

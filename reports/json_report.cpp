@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "assertions/checks.hpp"
+#include "reports/clock_use.hpp"
 #include "reports/summary.hpp"
 
 namespace faultdrill {
@@ -90,10 +91,21 @@ Object change_json(const BreakerChange& change) {
   return {{"t_s", to_seconds(change.t)}, {"state", name_of(change.state)}};
 }
 
+Object clock_json(Duration simulated, Duration elapsed, const ClockUse& use) {
+  Object json{{"simulated_s", to_seconds(simulated)},
+              {"elapsed_s", to_seconds(elapsed)},
+              {"skipped_s", to_seconds(use.skipped)},
+              {"held_s", Object::object()}};
+  for (const auto& [cause, time] : use.held) json["held_s"][cause] = to_seconds(time);
+  if (!use.real_time.empty()) json["real_time"] = use.real_time;
+  return json;
+}
+
 Object run_json(const Judgement* run) {
   Object json{{"tool", run->info.tool}, {"verdict", name_of(run->verdict)},
               {"seed", run->info.seed}, {"end", name_of(run->end)},
               {"reason", run->reason},  {"notes", run->notes}};
+  json["clock"] = clock_json(run->simulated, run->elapsed, run->clock);
   if (!run->breaker.empty()) json["breaker"] = list_of(run->breaker, change_json);
   if (!run->load.empty()) json["load"] = list_of(run->load, slice_json);
   if (!run->signals.empty()) {
@@ -126,6 +138,7 @@ std::string json_report(const Report& report) {
   if (!report.error().empty()) json["error"] = report.error();
   if (const auto passing = known_but_passing(report); !passing.empty())
     json["known_but_passing"] = list_of(passing, known_json);
+  json["clock"] = clock_json(simulated_time_of(report), report.elapsed(), clock_use_of(report));
   json["scenarios"] = list_of(report.scenarios(), scenario_json);
   return json.dump(2, ' ', false, Object::error_handler_t::replace) + "\n";
 }

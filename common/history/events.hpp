@@ -234,6 +234,18 @@ struct ClockSkipped : Event {
   void fields(auto& visit) { visit("by", by); }
 };
 
+/// How long in all one cause kept a launched stack's clock at its real speed.
+struct ClockHeld : Event {
+  static constexpr std::string_view kName = "held";
+  Duration by{};
+  std::string_view cause;
+
+  void fields(auto& visit) {
+    visit("by", by);
+    visit("cause", cause);
+  }
+};
+
 enum class RunEnd : uint8_t { complete, skipped, interrupted, error };
 constexpr auto names_of(RunEnd /*tag*/) { return name_list("complete", "skipped", "interrupted", "error"); }
 
@@ -244,11 +256,14 @@ struct RunEnded : Event {
   std::string_view reason;
   /// Real time.
   Duration elapsed{};
+  /// Why idle time was not skipped, or empty.
+  std::string_view real_time;
 
   void fields(auto& visit) {
     visit("state", state);
     visit("reason", reason);
     visit("elapsed", elapsed);
+    visit("real_time", real_time);
   }
 };
 

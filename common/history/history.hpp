@@ -28,7 +28,7 @@ class History {
   template <typename... Events>
   using Lists = std::tuple<std::deque<Events>...>;
   using EventLists = Lists<RequestArrived, ResponseEnded, CallSent, CallEnded, IntentMade, Committed, TurnEnded,
-                           PhaseStarted, StackStarted, SwitchSet, Lagged, ClockSkipped, RunEnded>;
+                           PhaseStarted, StackStarted, SwitchSet, Lagged, ClockSkipped, ClockHeld, RunEnded>;
 
   explicit History(RunInfo info) : info_(std::move(info)) {}
 
