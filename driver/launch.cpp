@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "driver/timeskip/stack_clock.hpp"
+
 namespace faultdrill {
 namespace {
 
@@ -28,8 +30,9 @@ Pairs inherited_environment() {
 
 }  // namespace
 
-Launch::Launch(Loop& loop, const StackOptions& options, std::vector<BackendAddress> backends, Secrets& secrets)
-    : loop_(loop), options_(options), backends_(std::move(backends)), secrets_(secrets) {
+Launch::Launch(Loop& loop, const StackOptions& options, std::vector<BackendAddress> backends, Secrets& secrets,
+               StackClock* clock)
+    : loop_(loop), options_(options), backends_(std::move(backends)), secrets_(secrets), clock_(clock) {
   for (const auto& [name, text] : options.files) write_file(folder_.path() / name, text.render(fillings()));
   if (!options.command) return;
   Process::Options start = process_options(*options.command);
@@ -80,7 +83,16 @@ Process::Options Launch::process_options(const Command& command) const {
     const std::string& value = environment.back().value;
     if (is_secret_name(variable.name) && !value.starts_with("http") && !value.starts_with('/')) secrets_.add(value);
   }
+  if (clock_) clock_->add_to(environment);
   return {command.render(fillings()), environment, options_.folder, folder_.path()};
+}
+
+std::vector<Process*> Launch::living() {
+  std::vector<Process*> all;
+  if (process_) all.push_back(&*process_);
+  for (Process& command : commands_) all.push_back(&command);
+  std::erase_if(all, [](const Process* process) { return process->all_gone(); });
+  return all;
 }
 
 Task<> Launch::wait_for_port() {
@@ -128,7 +140,7 @@ std::string Launch::last_output(const Process& process) const {
 }
 
 Task<> Launch::run(const Command& command, std::string_view title) {
-  const auto clock_held = loop_.hold_clock();
+  const auto clock_held = clock_ ? clock_->hold(Hold::command) : loop_.hold_clock();
   // Kept, because a reset command may start the stack in the background.
   Process& process = commands_.emplace_back(loop_, process_options(command));
   process.input().reset();

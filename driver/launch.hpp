@@ -17,6 +17,8 @@ class StackDown : public Error {
   using Error::Error;
 };
 
+class StackClock;
+
 /// One life of the stack: its folder, its port, its process and the commands run beside it.
 class Launch {
  public:
@@ -25,8 +27,9 @@ class Launch {
     Address address;
   };
 
-  /// Writes the stack's files and starts its command, if it has one.
-  Launch(Loop& loop, const StackOptions& options, std::vector<BackendAddress> backends, Secrets& secrets);
+  /// Writes the stack's files and starts its command, if it has one. With a clock, every command shares it.
+  Launch(Loop& loop, const StackOptions& options, std::vector<BackendAddress> backends, Secrets& secrets,
+         StackClock* clock = nullptr);
 
   [[nodiscard]] Fillings fillings() const;
   [[nodiscard]] uint16_t port() const { return port_.port(); }
@@ -34,6 +37,9 @@ class Launch {
   [[nodiscard]] Pairs headers() const;
   /// Null if the stack has no command.
   Process* process() { return process_ ? &*process_ : nullptr; }
+
+  /// The stack's process and the commands, as far as anything is left of them.
+  std::vector<Process*> living();
 
   /// Waits until the stack's port takes connections. Throws StackDown.
   Task<> wait_for_port();
@@ -56,6 +62,7 @@ class Launch {
   const StackOptions& options_;
   std::vector<BackendAddress> backends_;
   Secrets& secrets_;
+  StackClock* clock_;
   TempDir folder_;
   PortClaim port_;
   std::optional<Process> process_;

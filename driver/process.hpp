@@ -34,6 +34,8 @@ class Process {
   /// The last few kilobytes.
   [[nodiscard]] const std::string& log() const { return log_text_; }
 
+  /// The ancestor of the command and of all that it leaves behind.
+  [[nodiscard]] pid_t supervisor() const { return supervisor_; }
   [[nodiscard]] bool exited() const { return status_.has_value() || all_gone(); }
   [[nodiscard]] bool succeeded() const { return status_ == 0; }
   /// False while a daemon that it left behind still runs.

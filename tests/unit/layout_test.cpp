@@ -48,7 +48,9 @@ TEST(Layout, OnlyTheLoopReadsAClock) {
   const Pattern clock(R"(_clock::now|clock_gettime|\btime\(null)");
   for (const auto& rule : kMayInclude) {
     for_each_line(rule.first, [&](const std::string& file, std::string_view line) {
-      EXPECT_TRUE(!clock.found_in(line) || contains(file, "common/net/loop.")) << file << ": " << line;
+      // The preloaded library is the clock of other processes.
+      const bool is_a_clock = contains(file, "common/net/loop.") || contains(file, "timeskip/preload/");
+      EXPECT_TRUE(!clock.found_in(line) || is_a_clock) << file << ": " << line;
     });
   }
 }
