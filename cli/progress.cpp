@@ -9,8 +9,10 @@ namespace faultdrill {
 void show_progress(const SuiteProgress& progress) {
   const std::string count = fmt::format("[{}/{}]", progress.done, progress.total);
   const bool is_last = progress.done == progress.total;
-  if (style_for(stderr).colour) {
-    constexpr std::string_view kClearLine = "\r\x1b[K";
+  constexpr std::string_view kClearLine = "\r\x1b[K";
+  const bool is_terminal = style_for(stderr).colour;
+  if (!progress.notice.empty()) return fmt::print(stderr, "{}{}\n", is_terminal ? kClearLine : "", progress.notice);
+  if (is_terminal) {
     const std::string line = fmt::format("{} {}", count, printable(join(progress.running, ", ")));
     fmt::print(stderr, "{}{}", kClearLine, is_last ? "" : shortened(line, 75));
     return;

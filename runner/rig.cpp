@@ -28,9 +28,39 @@ Rig::Rig(RunShared& shared, RunInfo info, const std::filesystem::path& history_f
       backend_(loop_, shared.stack.backend, recorder_, secrets_, intents_, random_.derive("faults")),
       driver_(loop_, recorder_, intents_, secrets_, shared.stack.patterns) {
   loop_.watch_lag([this](Duration lag) { recorder_.record(Lagged{.by = lag}); });
-  if (shared.stack.gateway && !shared.options.real_time) {
-    loop_.skip_idle_time([this](Duration jump) { recorder_.record(ClockSkipped{.by = jump}); });
+  real_time_ = shared.real_time.reason();
+  if (real_time_.empty()) skip_idle_time();
+}
+
+void Rig::skip_idle_time() {
+  if (!stack().gateway) {
+    StackClock::Options options{.processes = [this] { return launch_ ? launch_->living() : std::vector<Process*>(); },
+                                .on_unsafe = [this](const std::string& why) { fall_back(why); }};
+    for (const auto& [name, address] : backend_.addresses()) options.ports.push_back(address.port);
+    try {
+      clock_.emplace(loop_, std::move(options));
+    } catch (const Error& error) {
+      return fall_back(error.what());
+    }
   }
+  loop_.skip_idle_time([this](Duration jump) { recorder_.record(ClockSkipped{.by = jump}); },
+                       clock_ ? &*clock_ : nullptr);
+}
+
+void Rig::fall_back(const std::string& why) {
+  real_time_ = why;
+  shared_.real_time.fall_back(why);
+  if (stops_if_spoiled_ && is_spoiled()) throw Error(why);
+}
+
+std::string Rig::settle_clock() {
+  stops_if_spoiled_ = false;
+  if (!clock_) return real_time_;
+  clock_->check_reports();
+  for (const auto& [cause, time] : clock_->held()) {
+    if (cause != Hold::none) recorder_.record(ClockHeld{.by = time, .cause = name_of(cause)});
+  }
+  return real_time_;
 }
 
 Task<> Rig::launch_and_connect(McpEra era) {
@@ -42,7 +72,7 @@ Task<> Rig::launch_and_connect(McpEra era) {
     backends.push_back({name, address});
     upstreams.push_back({name, address});
   }
-  launch_ = std::make_unique<Launch>(loop_, file.stack, std::move(backends), secrets_);
+  launch_ = std::make_unique<Launch>(loop_, file.stack, std::move(backends), secrets_, clock_ ? &*clock_ : nullptr);
   if (file.gateway) {
     gateway_.emplace(gateway::Context{loop_, launch_->fillings(), file.stack.folder}, *file.gateway,
                      Address{.port = launch_->port()}, upstreams, random_.derive("gateway").derive(++launches_));
@@ -53,6 +83,7 @@ Task<> Rig::launch_and_connect(McpEra era) {
 }
 
 Task<> Rig::start(const std::vector<const ToolOptions*>& tools) {
+  const auto clock_held = hold_launched_clock();
   const bool takes_turn = stack().stack.command.has_value();
   while (takes_turn && !shared_.free_to_start.try_acquire()) co_await sleep_for(loop_, 10ms);
   const OnExit end_turn([this, takes_turn] { shared_.free_to_start.release(takes_turn ? 1 : 0); });
@@ -76,6 +107,7 @@ Task<> Rig::start(const std::vector<const ToolOptions*>& tools) {
 }
 
 Task<> Rig::stop() {
+  const auto clock_held = hold_launched_clock();
   connection_.reset();
   gateway_.reset();
   if (launch_) co_await launch_->stop();

@@ -5,8 +5,10 @@
 
 #include "driver/driver.hpp"
 #include "driver/pacer.hpp"
+#include "driver/timeskip/stack_clock.hpp"
 #include "runner/interrupt.hpp"
 #include "runner/plan.hpp"
+#include "runner/real_time.hpp"
 
 namespace faultdrill {
 
@@ -19,6 +21,7 @@ struct RunShared {
   std::atomic<McpEra> era;
   /// Starting is the one thing that takes much processor time, so few stacks do it at once.
   std::counting_semaphore<> free_to_start;
+  RealTime real_time{stack, options};
 };
 
 /// Both sides of one stack, wired to one loop and one history: the backend, the stack's current life, and the driver.
@@ -46,7 +49,19 @@ class Rig {
   /// A call that meets no scripted fault.
   Task<Driver::Result> healthy_call(const ToolOptions& tool);
 
+  /// From now on the loop throws if the stack proves unsafe after a jump.
+  void stop_if_spoiled() { stops_if_spoiled_ = true; }
+  /// Records what held the clock back, and gives why idle time was not skipped, or nothing.
+  std::string settle_clock();
+  /// Whether the stack proved unsafe after a jump, so that the history cannot be trusted.
+  [[nodiscard]] bool is_spoiled() const { return !real_time_.empty() && loop_.offset() > 0s; }
+  /// Whether the stack is launched with the clock library.
+  [[nodiscard]] bool shares_clock() const { return clock_.has_value(); }
+
  private:
+  void skip_idle_time();
+  void fall_back(const std::string& why);
+  [[nodiscard]] std::shared_ptr<void> hold_launched_clock() { return clock_ ? clock_->hold(Hold::starting) : nullptr; }
   Task<> launch_and_connect(McpEra era);
 
   RunShared& shared_;
@@ -59,6 +74,9 @@ class Rig {
   Driver driver_;
   uint64_t launches_ = 0;
   std::optional<Pacer> pacer_;
+  std::string real_time_;
+  bool stops_if_spoiled_ = false;
+  std::optional<StackClock> clock_;
   std::unique_ptr<Launch> launch_;
   std::optional<gateway::Gateway> gateway_;
   std::optional<Connection> connection_;

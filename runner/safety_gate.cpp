@@ -9,6 +9,7 @@ namespace faultdrill {
 namespace {
 
 constexpr Duration kWarmUp = 3s;
+constexpr Duration kRest = 250ms;
 constexpr std::string_view kAllowWrites = "if the stack cannot reach a real service, pass --allow-writes";
 
 [[noreturn]] void fail_unhealthy(Rig& rig, const ToolOptions& tool, const Driver::Result& result) {
@@ -27,7 +28,6 @@ constexpr std::string_view kAllowWrites = "if the stack cannot reach a real serv
 }
 
 Task<> try_tools(Rig& rig, std::vector<const ToolOptions*> tools, bool needs_proof) {
-  co_await rig.start(tools);
   bool proven = !needs_proof;
   for (const ToolOptions* tool : tools) {
     const bool is_read = tool->info.effect == Effect::read;
@@ -42,6 +42,8 @@ Task<> try_tools(Rig& rig, std::vector<const ToolOptions*> tools, bool needs_pro
     const Driver::Result result = co_await require_healthy(rig, *tool, patience);
     proven |= rig.intents()[result.intent].recognised;
   }
+  // A moment's rest shows whether the stack can share the clock, before any scenario relies on it.
+  if (rig.shares_clock()) co_await sleep_for(rig.loop(), kRest);
 }
 
 /// The tools that the jobs call, the reads first; and before them a read to prove the way, if none is called.
@@ -98,8 +100,22 @@ void pass_safety_gate(RunShared& shared, const std::vector<Job>& jobs) {
   RunInfo info{.scenario = "safety-gate", .seed = shared.options.seed};
   for (const ToolOptions* tool : tools) info.tools.push_back(tool->info);
   Rig rig(shared, std::move(info), {});
-  Task<> trying = try_tools(rig, tools, needs_proof);
-  if (rig.loop().run(finishes_before(rig.loop(), trying, shared.interrupt))) trying.result();
+  const auto finishes = [&](Task<> task) {
+    const bool finished = rig.loop().run(finishes_before(rig.loop(), task, shared.interrupt));
+    if (finished) task.result();
+    return finished;
+  };
+  try {
+    if (!finishes(rig.start(tools))) return;
+  } catch (const StackDown&) {
+    if (!rig.shares_clock() || !rig.launch().has_died()) throw;
+    // No tool has been called, so it is safe to try again.
+    rig.loop().run(rig.stop());
+    shared.real_time.fall_back("the stack does not start with the clock library");
+    return pass_safety_gate(shared, jobs);
+  }
+  finishes(try_tools(rig, tools, needs_proof));
+  rig.settle_clock();
 }
 
 }  // namespace faultdrill

@@ -1,5 +1,6 @@
 #include "runner/suite.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <thread>
@@ -13,6 +14,8 @@ namespace {
 struct JobResult {
   Judgement judgement;
   bool failed_to_start = false;
+  /// The stack proved unsafe after a jump, so the job was not judged.
+  bool spoiled = false;
 };
 
 size_t cores() { return std::max(1U, std::thread::hardware_concurrency()); }
@@ -44,6 +47,7 @@ JobResult run_job(RunShared& shared, const Job& job) {
   if (shared.interrupt.raised()) return {judge_unrun(job, RunEnd::interrupted, "interrupted", job.history_file)};
   Rig rig(shared, job.info, job.history_file);
   Loop& loop = rig.loop();
+  rig.stop_if_spoiled();
   ScenarioRun run(rig, job);
   RunEnd state = RunEnd::complete;
   std::string reason;
@@ -63,7 +67,10 @@ JobResult run_job(RunShared& shared, const Job& job) {
   });
   if (reason.empty() && run.left_out_phases()) reason = "a call got no answer, so the later phases were left out";
   noting_errors([&] { loop.run(run.clean_up()); });
-  return {end_history(rig.recorder(), {.state = state, .reason = reason, .elapsed = loop.real_now()},
+  const std::string real_time = rig.settle_clock();
+  if (rig.is_spoiled()) return {.spoiled = true};
+  return {end_history(rig.recorder(),
+                      {.state = state, .reason = reason, .elapsed = loop.real_now(), .real_time = real_time},
                       shared.options.charts),
           state == RunEnd::error && run.was_starting()};
 }
@@ -78,6 +85,7 @@ class Suite {
         progress_{.total = jobs.size()} {}
 
   std::vector<Judgement> run(size_t workers) {
+    workers_ = workers;
     std::vector<size_t> together;
     for (size_t job = 0; job < jobs_.size(); ++job)
       (jobs_[job].needs_solitude || workers == 1 ? alone_ : together).push_back(job);
@@ -95,9 +103,22 @@ class Suite {
   }
 
  private:
+  void announce_real_time() {
+    const std::string reason = shared_.real_time.reason();
+    if (reason.empty() || std::exchange(announced_, true)) return;
+    std::vector<const Job*> left;
+    for (size_t job = 0; job < jobs_.size(); ++job) {
+      if (judgements_[job].info.scenario.empty()) left.push_back(&jobs_[job]);
+    }
+    on_progress_(
+        {.notice = fmt::format("Running in real time, because {}. That should take roughly {}.", reason,
+                               describe(std::chrono::ceil<std::chrono::seconds>(estimate_duration(left, workers_))))});
+  }
+
   void run_one(size_t position, bool is_alone) {
     const Job& job = jobs_[position];
     std::unique_lock lock(mutex_);
+    announce_real_time();
     progress_.running.push_back(job.title());
     progress_.latest = nullptr;
     on_progress_(progress_);
@@ -110,6 +131,11 @@ class Suite {
     }
     lock.lock();
     std::erase(progress_.running, job.title());
+    announce_real_time();
+    if (outcome.spoiled) {
+      lock.unlock();
+      return run_one(position, is_alone);
+    }
     // The gate has seen it start, so it may need a file or a port of its own that the stack file does not show.
     if (outcome.failed_to_start && !is_alone) return alone_.push_back(position);
     progress_.latest = &(judgements_[position] = std::move(outcome.judgement));
@@ -124,6 +150,8 @@ class Suite {
   std::vector<Judgement> judgements_;
   std::vector<size_t> alone_;
   SuiteProgress progress_;
+  size_t workers_ = 1;
+  bool announced_ = false;
 };
 
 }  // namespace

@@ -12,6 +12,8 @@ struct SuiteProgress {
   std::vector<std::string> running;
   /// The judgement that has just come, or null.
   const Judgement* latest = nullptr;
+  /// Set once, in a call of its own, if the run falls back to real time: why, and how long it should take.
+  std::string notice;
 };
 
 /// Passes the safety gate, then runs and judges the jobs, side by side where the stack allows. The judgements are in

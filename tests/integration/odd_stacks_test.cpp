@@ -79,7 +79,8 @@ TEST_P(Signalled, LeavesNoChildAndAHistoryThatOpens) {
   const std::string daemon =
       R"((setsid sh -c 'trap "" TERM; echo $$ >>ids; exec sleep 200' &) >/dev/null; echo $$ >>ids; echo {{dir}} >dir; )";
   const std::string stack = scratch.write("stack.yaml", quirky("", daemon, "{deadline: 3m}"));
-  Child run({program_path(), "run", "dripped-body", "--tool", "get_invoice", "-c", stack, "--out", scratch / "out"});
+  Child run({program_path(), "run", "dripped-body", "--tool", "get_invoice", "-c", stack, "--out", scratch / "out",
+             "--real-time"});
   const std::string history = scratch / "out/dripped-body.get_invoice.jsonl";
   ASSERT_TRUE(eventually(
       [&] { return std::filesystem::exists(history) && contains(read_file(history, 1 << 20), "\"note\""); }));

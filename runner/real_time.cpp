@@ -1,0 +1,50 @@
+#include "runner/real_time.hpp"
+
+namespace faultdrill {
+namespace {
+
+Duration estimate(const Traffic& traffic) {
+  // A call that meets a fault, with its retries.
+  constexpr Duration kCall = 300ms;
+  const Duration each = traffic.rate ? traffic.rate->interval() : traffic.poll.value_or(traffic.pause) + kCall;
+  return std::min(traffic.lasts, scaled(each, static_cast<double>(traffic.intents) / traffic.concurrency));
+}
+
+Duration estimate(const Job& job) {
+  constexpr Duration kStartAndWatch = 3s;
+  Duration total = kStartAndWatch;
+  for (const PhasePlan& phase : job.scenario->outline(job.main_tool().info.promises))
+    total += phase.wait + (phase.traffic ? estimate(*phase.traffic) : 0s);
+  return total;
+}
+
+}  // namespace
+
+RealTime::RealTime(const StackFile& stack, const RunOptions& options) {
+  if (options.real_time) {
+    reason_ = "--real-time was given";
+  } else if (stack.is_already_running()) {
+    reason_ = "the stack is already running, so it cannot share the clock";
+  }
+}
+
+void RealTime::fall_back(const std::string& why) {
+  const std::scoped_lock lock(mutex_);
+  if (reason_.empty()) reason_ = why;
+}
+
+std::string RealTime::reason() const {
+  const std::scoped_lock lock(mutex_);
+  return reason_;
+}
+
+Duration estimate_duration(const std::vector<const Job*>& jobs, size_t workers) {
+  std::vector<Duration> busy_until(workers);
+  Duration alone{};
+  for (const Job* job : jobs) {
+    if (job->skipped.empty()) (job->needs_solitude ? alone : *std::ranges::min_element(busy_until)) += estimate(*job);
+  }
+  return std::ranges::max(busy_until) + alone;
+}
+
+}  // namespace faultdrill
