@@ -10,15 +10,7 @@ namespace faultdrill::timeskip {
 inline constexpr const char* kPageVariable = "FAULTDRILL_CLOCK";
 
 /// What the library saw the stack do that rules out jumps.
-enum class Hazard : uint8_t {
-  none,
-  kernel_timer,
-  socket_timeout,
-  outside_peer,
-  escaped_child,
-  file_time,
-  restarted_wait
-};
+enum class Hazard : uint8_t { none, kernel_timer, socket_timeout, outside_peer, escaped_child, file_time };
 
 class PortSet {
  public:
@@ -41,10 +33,14 @@ struct Waiter {
   std::atomic<int32_t> thread;
   /// With this offset, in microseconds, its deadline falls just where its current slice of real time ends.
   std::atomic<int64_t> most_offset;
+  /// For a condition variable: its place in Page::signals, and the count there when the wait began.
+  std::atomic<uint32_t> counter;
+  std::atomic<uint32_t> signals_seen;
 };
 
 struct Page {
   static constexpr uint64_t kMagic = 0x314b434f4c434446;
+  static constexpr uint32_t kSignalCounters = 512;
   static constexpr int kOffsetBits = 48;
   static constexpr uint64_t kStir = uint64_t{1} << kOffsetBits;
   static constexpr int64_t offset_in(uint64_t word) { return static_cast<int64_t>(word % kStir); }
@@ -66,6 +62,8 @@ struct Page {
   PortSet dialed_ports;
   /// The stack's processes that listen on a Unix socket.
   std::array<std::atomic<int32_t>, 64> listeners;
+  /// How often condition variables have been signalled. The first stays 0.
+  std::array<std::atomic<uint32_t>, 1 + kSignalCounters> signals;
   std::array<Waiter, 1024> waiters;
 };
 

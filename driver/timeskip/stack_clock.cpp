@@ -24,10 +24,8 @@ std::string_view describe(Hazard hazard) {
       return "the stack talks to something outside the run";
     case Hazard::escaped_child:
       return "the stack starts a child with a cleared environment, which cannot share the clock";
-    case Hazard::file_time:
-      return "the stack looks up a file that it has changed, and a file's time cannot jump";
     default:
-      return "the stack begins a timeout again whenever it is woken early";
+      return "the stack looks up a file that it has changed, and a file's time cannot jump";
   }
 }
 
@@ -114,6 +112,8 @@ Sight StackClock::survey(Duration& allowed) {
   for (const timeskip::Waiter& waiter : page_.waiters) {
     // A thread that was killed leaves its entry behind.
     if (const pid_t thread = waiter.thread; thread != 0 && threads.contains(thread)) {
+      // It may have missed a signal between two slices, and will wake when this one ends.
+      if (page_.signals.at(waiter.counter) != waiter.signals_seen) return {Hold::working};
       published.insert(thread);
       allowed = std::min(allowed, Duration(waiter.most_offset));
     }

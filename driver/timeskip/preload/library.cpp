@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include <cstdlib>
+#include <cstring>
 
 namespace faultdrill::timeskip {
 namespace {
@@ -24,6 +25,13 @@ Page* map_page() {
   return memory == MAP_FAILED ? nullptr : static_cast<Page*>(memory);
 }
 
+void* find(const char* name) {
+  // Before glibc 2.36, dlsym may give the version for an older layout of condition variables.
+  const bool has_old_layout = std::strstr(name, "pthread_cond_") && !std::strstr(name, "clockwait");
+  void* current = has_old_layout ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : nullptr;
+  return current ? current : dlsym(RTLD_NEXT, name);
+}
+
 // At load, because nginx wipes its environment and dlsym is not safe in a signal handler. Another library's
 // constructor may call a hook sooner.
 [[gnu::constructor]] void load() {
@@ -31,12 +39,9 @@ Page* map_page() {
   const int saved = errno;
   private_page.is_off = true;
   current_page = &private_page;
-#define FIND(name) functions.name = reinterpret_cast<decltype(functions.name)>(dlsym(RTLD_NEXT, #name));
+#define FIND(name) functions.name = reinterpret_cast<decltype(functions.name)>(find(#name));
   EACH_LIBC_FUNCTION(FIND)
 #undef FIND
-  // Before glibc 2.36, dlsym gives the version for an older layout of condition variables.
-  if (void* current = dlvsym(RTLD_NEXT, "pthread_cond_timedwait", "GLIBC_2.3.2"))
-    functions.pthread_cond_timedwait = reinterpret_cast<decltype(functions.pthread_cond_timedwait)>(current);
   if (Page* shared = map_page()) current_page = shared;
   errno = saved;
 }

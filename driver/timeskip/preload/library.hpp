@@ -28,6 +28,7 @@
 #define EACH_LIBC_FUNCTION(APPLY) \
   APPLY(clock_gettime) APPLY(gettimeofday) APPLY(clock_nanosleep) APPLY(ppoll) APPLY(pselect) APPLY(epoll_pwait) \
   APPLY(pthread_cond_timedwait) APPLY(pthread_cond_clockwait) APPLY(sem_clockwait) APPLY(syscall) \
+  APPLY(pthread_cond_signal) APPLY(pthread_cond_broadcast) \
   APPLY(alarm) APPLY(setitimer) APPLY(timer_settime) APPLY(timerfd_settime) APPLY(setsockopt) \
   APPLY(connect) APPLY(listen) APPLY(sendto) APPLY(sendmsg) APPLY(fstatat) APPLY(statx) \
   APPLY(execve) APPLY(execvpe) APPLY(posix_spawn) APPLY(posix_spawnp)
@@ -63,6 +64,13 @@ inline Nanos to_nanos(const timespec& time) {
 inline timespec to_timespec(Nanos time) { return time < 0 ? timespec{} : timespec{time / kSecond, time % kSecond}; }
 inline bool is_valid(const timespec* time) {
   return time && time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < kSecond;
+}
+
+/// An error number as most of libc reports it.
+inline int with_errno(int error) {
+  if (error == 0) return 0;
+  errno = error;
+  return -1;
 }
 
 inline Nanos offset() { return Page::offset_in(page().clock) * kMicrosecond; }

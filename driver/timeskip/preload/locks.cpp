@@ -2,7 +2,6 @@
 #include <sys/syscall.h>
 
 #include <cstdarg>
-#include <cstdlib>
 
 #include "driver/timeskip/preload/wait.hpp"
 
@@ -10,35 +9,20 @@
 namespace faultdrill::timeskip {
 namespace {
 
-/// The wait that this thread last left early, and is likely to take up again.
-struct CutShort {
-  const void* object;
-  Nanos left;
-  Nanos next_slice;
-  int restarts;
-};
-thread_local CutShort cut_short;
-
-/// Makes one slice, with a call that gives 0 or an error number. One that ends early returns as a spurious wake-up:
-/// waiting again could miss a notification sent in between.
-int one_slice(const void* object, clockid_t clock, Nanos deadline, auto call) {
-  // Python's lock on the interpreter changes hands only when a 5 ms wait times out.
-  constexpr Nanos kLongestWhole = 10 * kMillisecond;
-  constexpr Nanos kEndless = kSecond * 3600 * 24 * 365;
-  constexpr int kMostRestarts = 8;
-  const Nanos left = deadline - shared_time(clock);
-  const CutShort last = cut_short.object == object ? cut_short : CutShort{nullptr, 0, kFirstSlice, 0};
-  // A caller that begins its whole timeout again after each wake-up would never time out.
-  const bool restarted = last.object && left < kEndless && std::abs(left - last.left) < kFirstSlice / 2;
-  if (restarted && last.restarts >= kMostRestarts) {
-    report(Hazard::restarted_wait);
-    page().is_off = true;
+/// Repeats a call that gives 0 or an error number, for as long as it times out before the deadline.
+int in_slices(Wait& wait, auto call) {
+  while (true) {
+    const int error = call();
+    if (error != ETIMEDOUT || wait.is_over()) return error;
+    // A signal sent between two slices finds no waiter, so any signal since the first counts as a wake-up.
+    if (wait.was_signalled()) return 0;
   }
-  Wait wait(clock, deadline, left <= kLongestWhole ? kLongestWhole : left >= kEndless ? kEndless / 2 : last.next_slice);
-  const int error = call(wait);
-  const bool is_early = error == ETIMEDOUT && !wait.is_over();
-  cut_short = {is_early ? object : nullptr, left, wait.next_slice(), restarted ? last.restarts + 1 : 0};
-  return is_early ? 0 : error;
+}
+
+int wait_on(const pthread_cond_t* condition, clockid_t clock, const timespec& deadline, auto call) {
+  Wait wait(clock, to_nanos(deadline));
+  wait.watch(condition);
+  return in_slices(wait, [&] { return call(wait.begin_slice_until()); });
 }
 
 using Arguments = std::array<long, 6>;
@@ -59,14 +43,13 @@ long futex(Arguments with) {
   const bool is_relative = command == FUTEX_WAIT;
   const clockid_t clock = !is_relative && (with[1] & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
   const Nanos deadline = is_relative ? deadline_after(to_nanos(*timeout)) : to_nanos(*timeout);
-  const int error = one_slice(pointer<void>(with[0]), clock, deadline, [&](Wait& wait) {
+  // Waiting again on the same value is what the kernel itself does when it restarts the call.
+  Wait wait(clock, deadline);
+  return with_errno(in_slices(wait, [&] {
     const timespec slice = is_relative ? to_timespec(wait.begin_slice()) : wait.begin_slice_until();
     with[3] = reinterpret_cast<long>(&slice);
     return pass_on(SYS_futex, with) == 0 ? 0 : errno;
-  });
-  if (error == 0) return 0;
-  errno = error;
-  return -1;
+  }));
 }
 
 }  // namespace
@@ -74,33 +57,35 @@ long futex(Arguments with) {
 HOOK(int, pthread_cond_clockwait, pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
      const timespec* deadline) {
   if (!is_valid(deadline)) return libc().pthread_cond_clockwait(condition, mutex, clock, deadline);
-  return one_slice(condition, clock, to_nanos(*deadline), [&](Wait& wait) {
-    const timespec end = wait.begin_slice_until();
-    return libc().pthread_cond_clockwait(condition, mutex, clock, &end);
-  });
+  return wait_on(condition, clock, *deadline,
+                 [&](const timespec& end) { return libc().pthread_cond_clockwait(condition, mutex, clock, &end); });
 }
 
 HOOK(int, pthread_cond_timedwait, pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec* deadline) {
   if (!is_valid(deadline)) return libc().pthread_cond_timedwait(condition, mutex, deadline);
   // The variable does not tell its clock, but the two are decades apart.
   const bool is_wall = to_nanos(*deadline) > real_time(CLOCK_REALTIME) / 2;
-  const clockid_t clock = is_wall ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-  return one_slice(condition, clock, to_nanos(*deadline), [&](Wait& wait) {
-    timespec end = wait.begin_slice_until();
-    // A deadline that has passed may mean zero on either clock.
-    if (wait.left() == 0) end = to_timespec(to_nanos(*deadline) - offset());
-    return libc().pthread_cond_timedwait(condition, mutex, &end);
-  });
+  return wait_on(condition, is_wall ? CLOCK_REALTIME : CLOCK_MONOTONIC, *deadline,
+                 [&](const timespec& end) { return libc().pthread_cond_timedwait(condition, mutex, &end); });
+}
+
+HOOK(int, pthread_cond_signal, pthread_cond_t* condition) {
+  ++page().signals[counter_of(condition)];
+  return libc().pthread_cond_signal(condition);
+}
+
+HOOK(int, pthread_cond_broadcast, pthread_cond_t* condition) {
+  ++page().signals[counter_of(condition)];
+  return libc().pthread_cond_broadcast(condition);
 }
 
 HOOK(int, sem_clockwait, sem_t* semaphore, clockid_t clock, const timespec* deadline) {
   if (!is_valid(deadline)) return libc().sem_clockwait(semaphore, clock, deadline);
   Wait wait(clock, to_nanos(*deadline));
-  while (true) {
+  return with_errno(in_slices(wait, [&] {
     const timespec end = wait.begin_slice_until();
-    const int result = libc().sem_clockwait(semaphore, clock, &end);
-    if (result == 0 || errno != ETIMEDOUT || wait.is_over()) return result;
-  }
+    return libc().sem_clockwait(semaphore, clock, &end) == 0 ? 0 : errno;
+  }));
 }
 
 HOOK(int, sem_timedwait, sem_t* semaphore, const timespec* deadline) {

@@ -47,10 +47,7 @@ HOOK(int, clock_nanosleep, clockid_t clock, int flags, const timespec* time, tim
 }
 
 HOOK(int, nanosleep, const timespec* time, timespec* left) {
-  const int error = hook_clock_nanosleep(CLOCK_MONOTONIC, 0, time, left);
-  if (error == 0) return 0;
-  errno = error;
-  return -1;
+  return with_errno(hook_clock_nanosleep(CLOCK_MONOTONIC, 0, time, left));
 }
 
 HOOK(int, usleep, useconds_t microseconds) {

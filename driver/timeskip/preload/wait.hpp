@@ -6,15 +6,17 @@
 
 namespace faultdrill::timeskip {
 
-inline constexpr Nanos kFirstSlice = kMillisecond;
+/// By its place in a page of memory, which is the same in every process that shares it. Never 0.
+inline uint32_t counter_of(const pthread_cond_t* condition) {
+  return 1 + reinterpret_cast<uintptr_t>(condition) / alignof(pthread_cond_t) % Page::kSignalCounters;
+}
 
 /// A timed wait, made in slices of real time so that it notices jumps without a signal, a thread or a descriptor.
 /// Each slice tells faultdrill the offset that would make it the last, so a jump lands exactly on the deadline.
 class Wait {
  public:
   /// The deadline is on the shared clock.
-  Wait(clockid_t clock, Nanos deadline, Nanos first_slice = kFirstSlice)
-      : clock_(clock), deadline_(deadline), slice_(first_slice) {
+  Wait(clockid_t clock, Nanos deadline) : clock_(clock), deadline_(deadline) {
     const int32_t thread = gettid();
     auto& waiters = page().waiters;
     // With no place left the wait goes unpublished, which faultdrill sees.
@@ -25,24 +27,35 @@ class Wait {
   }
   ~Wait() {
     page().clock += Page::kStir;
-    if (waiter_) waiter_->thread = 0;
+    if (!waiter_) return;
+    waiter_->counter = waiter_->signals_seen = 0;
+    waiter_->thread = 0;
   }
   Wait(const Wait&) = delete;
   Wait& operator=(const Wait&) = delete;
+
+  void watch(const pthread_cond_t* condition) {
+    counter_ = counter_of(condition);
+    signals_seen_ = page().signals[counter_];
+    if (!waiter_) return;
+    waiter_->counter = counter_;
+    waiter_->signals_seen = signals_seen_;
+  }
+  [[nodiscard]] bool was_signalled() const { return page().signals[counter_] != signals_seen_; }
 
   /// Publishes the next slice and gives its length.
   Nanos begin_slice() {
     constexpr Nanos kLongestSlice = 16 * kMillisecond;
     const Nanos ahead = Page::offset_in(page().clock += Page::kStir) * kMicrosecond;
     const Nanos now = real_time(clock_);
-    const Nanos left = std::max<Nanos>(deadline_ - ahead - now, 0);
+    const Nanos left = deadline_ - ahead - now;
     is_last_ = left <= slice_ || page().is_off;
     const Nanos length = is_last_ ? left : slice_;
     // A wait that has lasted tends to go on, and should cost little.
     slice_ = std::min(slice_ + kMillisecond, kLongestSlice);
     end_ = now + length;
     if (waiter_) waiter_->most_offset = (deadline_ - end_) / kMicrosecond;
-    return length;
+    return std::max<Nanos>(length, 0);
   }
   /// Publishes the next slice and gives its end on the real clock.
   timespec begin_slice_until() {
@@ -53,12 +66,13 @@ class Wait {
   [[nodiscard]] Nanos left() const { return std::max<Nanos>(deadline_ - shared_time(clock_), 0); }
   /// Whether a slice that timed out has ended the wait.
   [[nodiscard]] bool is_over() const { return is_last_ || left() == 0; }
-  [[nodiscard]] Nanos next_slice() const { return slice_; }
 
  private:
   clockid_t clock_;
   Nanos deadline_;
-  Nanos slice_;
+  Nanos slice_ = kMillisecond;
+  uint32_t counter_ = 0;
+  uint32_t signals_seen_ = 0;
   Nanos end_ = 0;
   bool is_last_ = false;
   Waiter* waiter_ = nullptr;
