@@ -12,7 +12,7 @@ const asOutcome = (result) => /** @type {import('../lib/call.mjs').Outcome} */ (
 
 const breaker = circuitBreaker(handleWhenResult((result) => isOutage(asOutcome(result))), {
   breaker: new ConsecutiveBreaker(5),
-  halfOpenAfter: 2000,
+  halfOpenAfter: 1000 * Number(process.env.OPEN_FOR_S ?? 2),
 });
 
 const retries = retry(handleWhenResult((result) => asOutcome(result).retryInMs !== undefined), {

@@ -14,7 +14,7 @@ from mcp_stdio import serve
 
 DISABLED_FLAG = Path(os.environ["DISABLED_FLAG"])
 
-breaker = Breaker(opens_after=5, open_for=2.0)
+breaker = Breaker(opens_after=5, open_for=float(os.environ.get("OPEN_FOR_S", 2)))
 
 
 async def send_guarded(request: httpx.Request, timeout: float) -> Reply:
