@@ -49,6 +49,8 @@ struct Page {
   /// The offset in microseconds, below a count that every wait raises on entry and exit. They share a word so that a
   /// jump fails if any thread has stirred since the look that allowed it.
   std::atomic<uint64_t> clock;
+  /// In microseconds. A look counts only if no slice ends during it, so slices must be longer than looks.
+  std::atomic<int64_t> look_time;
   /// No jump will come, so waits need no slices.
   std::atomic<bool> is_off;
   std::atomic<Hazard> hazard;

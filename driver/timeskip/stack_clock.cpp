@@ -94,6 +94,7 @@ Duration StackClock::look() {
 }
 
 Sight StackClock::survey(Duration& allowed) {
+  const Duration start = loop_.real_now();
   std::vector<pid_t> roots;
   for (Process* process : options_.processes()) {
     if (!process->exited() && process->input().has_unread_output()) return {Hold::in_flight};
@@ -124,6 +125,7 @@ Sight StackClock::survey(Duration& allowed) {
   // Nothing seen counts, for or against, unless the stack stood still throughout.
   timeskip::Threads::Sleepers after;
   const bool stood_still = threads_.list(roots, after).is_clear() && after == before && page_.clock == seen_;
+  page_.look_time = (3 * page_.look_time + (loop_.real_now() - start).count()) / 4;
   return stood_still ? sight : Sight{Hold::working};
 }
 

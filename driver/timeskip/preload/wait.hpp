@@ -45,14 +45,12 @@ class Wait {
 
   /// Publishes the next slice and gives its length.
   Nanos begin_slice() {
-    constexpr Nanos kLongestSlice = 16 * kMillisecond;
+    const Nanos slice = next_slice();
     const Nanos ahead = Page::offset_in(page().clock += Page::kStir) * kMicrosecond;
     const Nanos now = real_time(clock_);
     const Nanos left = deadline_ - ahead - now;
-    is_last_ = left <= slice_ || page().is_off;
-    const Nanos length = is_last_ ? left : slice_;
-    // A wait that has lasted tends to go on, and should cost little.
-    slice_ = std::min(slice_ + kMillisecond, kLongestSlice);
+    is_last_ = left <= slice || page().is_off;
+    const Nanos length = is_last_ ? left : slice;
     end_ = now + length;
     if (waiter_) waiter_->most_offset = (deadline_ - end_) / kMicrosecond;
     return std::max<Nanos>(length, 0);
@@ -68,9 +66,19 @@ class Wait {
   [[nodiscard]] bool is_over() const { return is_last_ || left() == 0; }
 
  private:
+  /// Whole milliseconds, for epoll. Slices end on a grid, so that threads wake together and leave room for a look.
+  Nanos next_slice() {
+    constexpr Nanos kWidestGrid = 16 * kMillisecond;
+    // A wait that has lasted tends to go on, and should cost little.
+    const Nanos wanted = std::max(++slices_ * kMillisecond, 2 * page().look_time * kMicrosecond);
+    Nanos grid = kMillisecond;
+    while (grid < wanted && grid < kWidestGrid) grid *= 2;
+    return grid - real_time(CLOCK_MONOTONIC) % grid / kMillisecond * kMillisecond;
+  }
+
   clockid_t clock_;
   Nanos deadline_;
-  Nanos slice_ = kMillisecond;
+  int64_t slices_ = 0;
   uint32_t counter_ = 0;
   uint32_t signals_seen_ = 0;
   Nanos end_ = 0;
