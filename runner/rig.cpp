@@ -108,10 +108,12 @@ Task<> Rig::start(const std::vector<const ToolOptions*>& tools) {
 
 Task<> Rig::stop() {
   const auto clock_held = hold_launched_clock();
+  if (clock_) clock_->check_reports();
   connection_.reset();
   gateway_.reset();
   if (launch_) co_await launch_->stop();
   launch_.reset();
+  if (clock_) clock_->forget_reports();
 }
 
 Task<Driver::Result> Rig::pursue(const ToolOptions& tool, Driver::Manner manner) {

@@ -15,6 +15,9 @@ enum class Hazard : uint8_t { none, kernel_timer, socket_timeout, outside_peer, 
 class PortSet {
  public:
   void add(uint16_t port) { words_[port / 64] |= uint64_t{1} << (port % 64); }
+  void clear() {
+    for (auto& word : words_) word = 0;
+  }
   [[nodiscard]] bool has(uint16_t port) const { return ((words_[port / 64] >> (port % 64)) & 1) != 0; }
   /// A port that only this set has, or 0.
   [[nodiscard]] uint16_t one_not_in(const PortSet& other) const {

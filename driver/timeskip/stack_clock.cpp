@@ -82,6 +82,11 @@ void StackClock::check_reports() {
     give_up(fmt::format("the stack talks to port {}, which is outside the run", port));
 }
 
+void StackClock::forget_reports() {
+  page_.hazard = Hazard::none;
+  page_.dialed_ports.clear();
+}
+
 Duration StackClock::look() {
   if (gave_up_) return {};
   seen_ = page_.clock;

@@ -28,6 +28,8 @@ class StackClock final : public ClockSharers {
   [[nodiscard]] std::shared_ptr<void> hold(Hold cause);
   /// Takes in what the library has reported since the last look.
   void check_reports();
+  /// Once the stack has stopped. What it did on its way out, as nginx sets a timer, met no jump.
+  void forget_reports();
   /// The real time that each cause has taken so far.
   const std::map<Hold, Duration>& held();
 

@@ -116,6 +116,13 @@ TEST(Skipping, AGoProgramMeansRealTime) {
   EXPECT_EQ(clock_of(run)["skipped_s"], 0);
 }
 
+TEST(Skipping, ATimerSetOnTheWayOutDoesNotCount) {
+  const Rested rested("import atexit; signal.signal(signal.SIGTERM, signal.SIG_IGN); atexit.register(signal.alarm, 5)",
+                      "10s");
+  EXPECT_FALSE(clock_of(rested.run).contains("real_time")) << rested.run;
+  EXPECT_GT(clock_of(rested.run)["skipped_s"], 0);
+}
+
 TEST(Skipping, ASpinningThreadHoldsTheClock) {
   const Rested rested("subprocess.Popen(['sh', '-c', 'while :; do :; done'])", "300ms");
   EXPECT_EQ(rested.run.status, 0) << rested.run;
