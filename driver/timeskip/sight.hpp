@@ -7,10 +7,10 @@
 namespace faultdrill {
 
 /// What keeps the clock at its real speed for now.
-enum class Hold : uint8_t { none, starting, command, working, in_flight, near_timer, odd_wait };
+enum class Hold : uint8_t { none, starting, command, working, in_flight, near_timer, odd_wait, busy_machine };
 constexpr auto names_of(Hold /*tag*/) {
   return name_list("nothing", "starting and stopping", "commands", "the stack at work", "unread bytes",
-                   "timers about to fire", "waits of an unknown kind");
+                   "timers about to fire", "waits of an unknown kind", "a busy machine");
 }
 
 namespace timeskip {

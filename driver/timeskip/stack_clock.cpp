@@ -6,6 +6,8 @@
 #include <limits>
 
 #include "common/base/on_exit.hpp"
+#include "common/base/text.hpp"
+#include "driver/timeskip/proc_files.hpp"
 
 namespace faultdrill {
 namespace {
@@ -13,6 +15,20 @@ namespace {
 using timeskip::Hazard;
 using timeskip::Page;
 using timeskip::Sight;
+
+// A stack that never really sleeps loses its claim to the next free processor. On a crowded machine it then runs
+// hundreds of milliseconds later than in real time, so short waits are left as they are.
+constexpr Duration kShortestCrowdedJump = 2s;
+constexpr Duration kCrowdRemembered = 2s;
+
+bool is_machine_crowded() {
+  static const timeskip::Descriptor file = timeskip::open_to_read("/proc/loadavg");
+  static const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+  // The line reads "0.1 0.2 0.3 RUNNABLE/ALL LAST".
+  const std::string line = timeskip::read_whole(file);
+  const std::string_view head = std::string_view(line).substr(0, line.find('/'));
+  return parse_number<long>(head.substr(head.rfind(' ') + 1)).value_or(0) > 2 * cores;
+}
 
 std::string_view describe(Hazard hazard) {
   switch (hazard) {
@@ -89,6 +105,7 @@ void StackClock::forget_reports() {
 
 Duration StackClock::look() {
   if (gave_up_) return {};
+  if (is_machine_crowded()) crowded_until_ = loop_.real_now() + kCrowdRemembered;
   seen_ = page_.clock;
   Duration allowed = kForever;
   const Sight sight = survey(allowed);
@@ -135,6 +152,10 @@ Sight StackClock::survey(Duration& allowed) {
 }
 
 bool StackClock::move_to(Duration offset) {
+  if (loop_.real_now() < crowded_until_ && offset - loop_.offset() < kShortestCrowdedJump) {
+    blame(Hold::busy_machine);
+    return false;
+  }
   const auto microseconds = static_cast<uint64_t>(offset.count());
   if (microseconds >= Page::kStir) return false;
   if (!page_.clock.compare_exchange_strong(seen_, seen_ - Page::offset_in(seen_) + microseconds)) return false;

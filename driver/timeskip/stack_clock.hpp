@@ -49,6 +49,8 @@ class StackClock final : public ClockSharers {
   timeskip::Sockets sockets_;
   /// The page's clock when the last look began.
   uint64_t seen_ = 0;
+  /// In real time.
+  Duration crowded_until_{};
   int holds_ = 0;
   bool gave_up_ = false;
   Hold cause_ = Hold::starting;

@@ -67,12 +67,13 @@ struct Unsafe {
   std::string code;
   std::string reason;
   std::string shell;
+  std::string rest = "800ms";
 };
 
 class FallBack : public testing::TestWithParam<Unsafe> {};
 
 TEST_P(FallBack, SaysWhyAndNeverJumps) {
-  const Rested rested(GetParam().code, "800ms", GetParam().shell);
+  const Rested rested(GetParam().code, GetParam().rest, GetParam().shell);
   EXPECT_EQ(rested.run.status, 0) << rested.run;
   EXPECT_THAT(rested.run.err, AllOf(StartsWith("Running in real time, because "), HasSubstr(GetParam().reason),
                                     HasSubstr("should take roughly")));
@@ -82,23 +83,23 @@ TEST_P(FallBack, SaysWhyAndNeverJumps) {
 
 INSTANTIATE_TEST_SUITE_P(
     Skipping, FallBack,
-    testing::Values(Unsafe{"cleared environment", "subprocess.run(['/bin/true'], env={})", "cleared environment"},
-                    Unsafe{"replaced preload", "", "cleared environment", "LD_PRELOAD=libm.so.6"},
-                    Unsafe{"static child", "subprocess.Popen(['./idle'])", "idle did not load the clock library",
-                           "test -f idle || echo 'int pause(); int main() { pause(); }' | cc -static -o idle -x c -;"},
-                    Unsafe{"alarm", "signal.alarm(600)", "an alarm"},
-                    Unsafe{"socket timeout",
-                           "socket.socket().setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack('ll', 5, 0))",
-                           "socket timeout"},
-                    Unsafe{"unseen wait", "later(lambda: signal.sigtimedwait([signal.SIGUSR1], 600))", "cannot see"},
-                    Unsafe{"datagrams", "kept = socket.socket(type=socket.SOCK_DGRAM)", "UDP socket"},
-                    Unsafe{"file time",
-                           "def age():\n  while True: time.sleep(.1); open('f', 'w').close(); os.stat('f')\nlater(age)",
-                           "a file's time"},
-                    Unsafe{"will not start", "assert 'LD_PRELOAD' not in os.environ",
-                           "does not start with the clock library"},
-                    // The safety gate has gone by then, so the job has jumped and must be run again.
-                    Unsafe{"after a jump", "later(lambda: (time.sleep(.7), signal.alarm(600)))", "an alarm"}),
+    testing::Values(
+        Unsafe{"cleared environment", "subprocess.run(['/bin/true'], env={})", "cleared environment"},
+        Unsafe{"replaced preload", "", "cleared environment", "LD_PRELOAD=libm.so.6"},
+        Unsafe{"static child", "subprocess.Popen(['./idle'])", "idle did not load the clock library",
+               "test -f idle || echo 'int pause(); int main() { pause(); }' | cc -static -o idle -x c -;"},
+        Unsafe{"alarm", "signal.alarm(600)", "an alarm"},
+        Unsafe{"socket timeout",
+               "socket.socket().setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack('ll', 5, 0))",
+               "socket timeout"},
+        Unsafe{"unseen wait", "later(lambda: signal.sigtimedwait([signal.SIGUSR1], 600))", "cannot see"},
+        Unsafe{"datagrams", "kept = socket.socket(type=socket.SOCK_DGRAM)", "UDP socket"},
+        Unsafe{"file time",
+               "def age():\n  while True: time.sleep(.1); open('f', 'w').close(); os.stat('f')\nlater(age)",
+               "a file's time"},
+        Unsafe{"will not start", "assert 'LD_PRELOAD' not in os.environ", "does not start with the clock library"},
+        // The safety gate has gone by then, so the job has jumped and must be run again.
+        Unsafe{"after a jump", "later(lambda: (time.sleep(2.8), signal.alarm(600)))", "an alarm", "", "3s"}),
     kByName);
 
 TEST(Skipping, AServiceOutsideTheRunMeansRealTime) {
