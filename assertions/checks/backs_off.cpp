@@ -69,12 +69,14 @@ void judge_jitter(Tally& tally, const Trial& trial, const Waits& waits) {
   if (positions.empty()) return;
   Duration widest{};
   for (const Sample& position : positions) widest = std::max(widest, position.spread() - position.quantile(0.5) / 500);
+  // Jitter grows with the wait, and a busy machine's delays do not.
+  const Duration beyond_doubt = std::max<Duration>(20ms, positions.back().quantile(0.5) / 4);
   if (widest < 3ms) {
     tally.fail(*waits.example, "waits that vary from call to call",
                fmt::format("no jitter: the first wait was about {} in each of {}", describe(positions[0].quantile(0.5)),
                            counted(positions[0].size(), "call")));
   } else if (!trial.healthy_durations().empty() &&
-             widest < std::min<Duration>(20ms, 2 * Sample(trial.healthy_durations()).spread())) {
+             widest < std::min(beyond_doubt, 2 * Sample(trial.healthy_durations()).quantile(0.7))) {
     tally.doubt(fmt::format("the waits vary by {}, which is within this machine's noise", describe(widest)));
   }
 }
