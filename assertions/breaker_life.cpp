@@ -47,9 +47,10 @@ const Call* find_too_late(const Trial& trial, const BreakerPromise& promise, con
   for (const Call* call : life.own) {
     if (call == life.first_rejected || latest == kForever) break;
     if (call->attempts.empty() || call->start() <= latest + kBookkeeping) continue;
-    // After a long enough pause it may be a probe.
-    const bool is_soon = call->attempts.front()->start() - last_failure < scaled(promise.open_for.value_or(1s), 0.9);
-    if (is_soon && call->start() > latest + kBookkeeping + trial.lag(latest, call->start())) return call;
+    // The stack had shown that it knew, so lag excuses nothing; but after a long enough pause it may be a probe.
+    const Time arrival = call->attempts.front()->start();
+    if (arrival - last_failure + trial.lag(last_failure, arrival) / 2 < scaled(promise.open_for.value_or(1s), 0.9))
+      return call;
     last_failure = std::max(last_failure, call->end());
   }
   return nullptr;

@@ -42,10 +42,12 @@ Counted count_of(const BreakerPromise& promise, const Attempt& last, Time start,
   const Duration slow_call = promise.slow_call.value_or(kForever);
   const Duration took = last.settled() - last.start();
   const bool trips = std::ranges::count(promise.trips_on, last.failure_kind()) > 0;
+  // A success may have come too late for a stack that was stalled. It then fails the call, or tries again.
+  const bool was_taken = last.succeeded() && last.call->claims_success() && last.call->attempts.back() == &last;
   return {.start = start,
           .known_from = std::min(last.settled(), start + slow_call),
           .known_by = known_by,
-          .may_count = !last.succeeded() || known_by - start > scaled(slow_call, 0.9),
+          .may_count = !was_taken || known_by - start > scaled(slow_call, 0.9),
           .must_count = trips || took > scaled(slow_call, 1.1),
           .slow = !trips && took > slow_call};
 }

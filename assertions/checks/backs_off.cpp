@@ -29,8 +29,8 @@ struct Waits {
 };
 
 bool is_fast(const Sample& waits) {
-  // The second way lets a busy machine stretch some of what is plainly no wait at all.
-  return waits.quantile(0.9) < kFast || (waits.quantile(0.5) < kFast / 5 && waits.quantile(0.7) < kFast);
+  // The second way lets a busy machine stretch most of what is plainly no wait at all.
+  return waits.quantile(0.9) < kFast || waits.quantile(0.3) < kFast / 10;
 }
 
 void judge_fast_loop(Tally& tally, const Waits& waits) {
@@ -76,7 +76,7 @@ void judge_jitter(Tally& tally, const Trial& trial, const Waits& waits) {
                fmt::format("no jitter: the first wait was about {} in each of {}", describe(positions[0].quantile(0.5)),
                            counted(positions[0].size(), "call")));
   } else if (!trial.healthy_durations().empty() &&
-             widest < std::min(beyond_doubt, 2 * Sample(trial.healthy_durations()).quantile(0.7))) {
+             widest < std::min(beyond_doubt, 2 * Sample(trial.healthy_durations()).spread())) {
     tally.doubt(fmt::format("the waits vary by {}, which is within this machine's noise", describe(widest)));
   }
 }
