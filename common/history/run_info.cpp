@@ -103,17 +103,18 @@ RunInfo read_run_info(const Node& line) {
   if (const Node& version = member(line, "version"); read_count(version) > kHistoryVersion) {
     version.fail(fmt::format("this history has format version {}", version.text), "upgrade faultdrill to read it");
   }
-  RunInfo info{.scenario = read_text(member(line, "scenario")),
-               .scenario_file = read_text(member(line, "scenario_file")),
-               .tool = read_text(member(line, "tool")),
-               .stack_file = read_text(member(line, "stack_file")),
-               .allow_writes = read_flag(member(line, "allow_writes")),
-               .seed = read_seed(member(line, "seed")),
-               .started = read_text(member(line, "started")),
-               .protocol = read_enum<Protocol>(member(line, "protocol")),
-               .backends = read_texts(member(line, "backends")),
-               .checks = read_texts(member(line, "checks")),
-               .figures = read_enums<Figures>(member(line, "figures"))};
+  RunInfo info;
+  info.scenario = read_text(member(line, "scenario"));
+  info.scenario_file = read_text(member(line, "scenario_file"));
+  info.tool = read_text(member(line, "tool"));
+  info.stack_file = read_text(member(line, "stack_file"));
+  info.allow_writes = read_flag(member(line, "allow_writes"));
+  info.seed = read_seed(member(line, "seed"));
+  info.started = read_text(member(line, "started"));
+  info.protocol = read_enum<Protocol>(member(line, "protocol"));
+  info.backends = read_texts(member(line, "backends"));
+  info.checks = read_texts(member(line, "checks"));
+  info.figures = read_enums<Figures>(member(line, "figures"));
   for (const Node& tool : member(line, "tools").items) info.tools.push_back(read_tool_info(tool));
   if (const Node* known = line.find("known"))
     std::ranges::transform(known->items, std::back_inserter(info.known), read_known_failure);
