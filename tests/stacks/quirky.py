@@ -51,7 +51,8 @@ def call(params):
     except (OSError, http.client.HTTPException) as error:
         if "dies" in QUIRKS:
             sys.exit("unhandled backend error")
-        return {"content": [{"type": "text", "text": f"{error}. Outcome unknown. Do not retry."}], "isError": True}
+        text = f"{error}. Outcome unknown. Do not retry."
+        return {"content": [{"type": "text", "text": text}], "isError": True}
 
 
 def answer(message):
