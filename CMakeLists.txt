@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(faultdrill VERSION 0.1.0 LANGUAGES CXX)
+project(faultdrill VERSION 0.2.0 LANGUAGES CXX)
 
 option(FAULTDRILL_TESTS "Build the tests" OFF)
 option(FAULTDRILL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
