@@ -70,6 +70,11 @@ std::string describe_answer(const Call& call) {
       return "no answer within " + describe(call.duration());
     case Outcome::cancelled:
       return "nothing, and cancels after " + describe(call.duration());
+    case Outcome::worded_failure:
+      return "a failure" + text;
+    case Outcome::unclear:
+      return "a result that reads as neither success nor failure" + text;
+    case Outcome::unseen:
     case Outcome::broken:
     case Outcome::malformed:
       break;

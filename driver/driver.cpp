@@ -12,12 +12,12 @@ constexpr size_t kMostMatched = 64 << 10;
 /// Long enough past the deadline that a miss is beyond doubt.
 Duration patience_for(Duration deadline) { return scaled(deadline, 1.1) + 1500ms; }
 
-std::optional<TurnEnd> reason_to_stop(const Driver::Result& result, int steps, Duration time_left) {
+std::optional<TurnEnd> reason_to_stop(const Driver::Result& result, int steps_left, Duration time_left) {
   if (result.succeeded) return TurnEnd::succeeded;
   if (result.outcome == Outcome::no_answer || result.outcome == Outcome::cancelled) return TurnEnd::no_answer;
   if (result.do_not_retry) return TurnEnd::told_to_stop;
   if (result.stated_wait && *result.stated_wait > std::max<Duration>(time_left, 0s)) return TurnEnd::wait_too_long;
-  if (steps == kAgentStepLimit) return TurnEnd::step_limit;
+  if (steps_left == 0) return TurnEnd::step_limit;
   return std::nullopt;
 }
 
@@ -44,7 +44,7 @@ Task<Driver::Result> Driver::pursue(const ToolOptions& tool, Manner manner) {
   for (int steps = 1;; ++steps) {
     Result result = co_await call(tool, intent, manner);
     if (!manner.agent) co_return result;
-    if (const auto reason = reason_to_stop(result, steps, turn_deadline - loop_.now())) {
+    if (const auto reason = reason_to_stop(result, tool.info.promises.steps - steps, turn_deadline - loop_.now())) {
       recorder_.record(TurnEnded{.intent = intent, .reason = *reason});
       result.looped = reason == TurnEnd::step_limit;
       co_return result;

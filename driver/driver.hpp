@@ -5,9 +5,6 @@
 
 namespace faultdrill {
 
-/// The scripted agent gives up after this many calls for one intent.
-inline constexpr int kAgentStepLimit = 8;
-
 /// Plays the caller: it makes intents and calls, and records them.
 class Driver {
  public:

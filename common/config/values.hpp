@@ -56,7 +56,7 @@ enum class Effect : uint8_t { read, idempotent, write };
 constexpr auto names_of(Effect /*tag*/) { return name_list("read", "idempotent", "write"); }
 Effect effect_of_method(std::string_view method);
 
-enum class Protocol : uint8_t { mcp_stdio, mcp_http, http };
-constexpr auto names_of(Protocol /*tag*/) { return name_list("mcp-stdio", "mcp-http", "http"); }
+enum class Protocol : uint8_t { mcp_stdio, mcp_http, http, agent };
+constexpr auto names_of(Protocol /*tag*/) { return name_list("mcp-stdio", "mcp-http", "http", "agent"); }
 
 }  // namespace faultdrill

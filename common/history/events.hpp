@@ -85,9 +85,26 @@ struct CallSent : Event {
   }
 };
 
-enum class Outcome : uint8_t { success, tool_error, rpc_error, http_error, broken, malformed, no_answer, cancelled };
+enum class Outcome : uint8_t {
+  success,
+  tool_error,
+  rpc_error,
+  http_error,
+  broken,
+  malformed,
+  no_answer,
+  cancelled,
+  // The rest come from agent programs, whose results need carry no error flag.
+  /// A result that tells of a failure in words.
+  worded_failure,
+  /// A result that reads as neither success nor failure.
+  unclear,
+  /// The program went on, or ended its turn, without showing the model a result.
+  unseen
+};
 constexpr auto names_of(Outcome /*tag*/) {
-  return name_list("success", "tool_error", "rpc_error", "http_error", "broken", "malformed", "no_answer", "cancelled");
+  return name_list("success", "tool_error", "rpc_error", "http_error", "broken", "malformed", "no_answer", "cancelled",
+                   "worded_failure", "unclear", "unseen");
 }
 
 struct CallEnded : Event {
@@ -122,9 +139,18 @@ struct CallEnded : Event {
   }
 };
 
-enum class TurnEnd : uint8_t { succeeded, told_to_stop, wait_too_long, step_limit, no_answer };
+enum class TurnEnd : uint8_t {
+  succeeded,
+  told_to_stop,
+  wait_too_long,
+  step_limit,
+  no_answer,
+  program_stopped,
+  unclear
+};
 constexpr auto names_of(TurnEnd /*tag*/) {
-  return name_list("succeeded", "told_to_stop", "wait_too_long", "step_limit", "no_answer");
+  return name_list("succeeded", "told_to_stop", "wait_too_long", "step_limit", "no_answer", "program_stopped",
+                   "unclear");
 }
 
 /// The scripted agent stopped calling for an intent.

@@ -55,6 +55,10 @@ struct Call {
   [[nodiscard]] bool claims_success() const {
     return ended && ended->outcome == Outcome::success && !ended->says_failure;
   }
+  /// An agent program's result that the model did not see, or could not make out.
+  [[nodiscard]] bool unreadable() const {
+    return ended && (ended->outcome == Outcome::unclear || ended->outcome == Outcome::unseen);
+  }
   /// Answered without a request to the backend.
   [[nodiscard]] bool rejected() const { return answered() && attempts.empty(); }
   [[nodiscard]] bool faulted() const;

@@ -108,6 +108,8 @@ const FieldTable kPromiseFields{
     "promises",
     {
         {"attempts", kScalar, "Most attempts for one call, the first included. Default: 6."},
+        {"steps", kScalar,
+         "An agent whose call has failed this often, and that would go on, is in a loop. Default: 8."},
         {"deadline", kScalar, "Longest call. Default: 60s."},
         {"retry_on", kScalar | kList, "Statuses, 5xx, reset or timeout that must be retried on a read."},
         {"backoff", kTable, "The waits between retries. Default: no fast loop.", &kBackoffFields},
@@ -124,6 +126,7 @@ Promises read_promises(const Node& node) {
   const Fields fields(node, kPromiseFields);
   Promises promises;
   fields.read("attempts", promises.attempts, read_count);
+  fields.read("steps", promises.steps, read_count);
   fields.read("deadline", promises.deadline, read_positive_duration);
   fields.read("retry_on", promises.retry_on, read_failure_kinds);
   fields.read("backoff", promises.backoff, read_backoff);

@@ -47,6 +47,8 @@ struct KillSwitchPromise {
 /// What the stack's owner says that it does.
 struct Promises {
   int attempts = 6;
+  /// The agent's step limit: the calls for one intent that make a loop.
+  int steps = 8;
   Duration deadline = 60s;
   std::vector<std::string> retry_on;
   BackoffPromise backoff;
