@@ -9,6 +9,7 @@
 #include "runner/interrupt.hpp"
 #include "runner/plan.hpp"
 #include "runner/real_time.hpp"
+#include "runner/workers.hpp"
 
 namespace faultdrill {
 
@@ -18,9 +19,9 @@ struct RunShared {
   const RunOptions& options;
   Interrupt& interrupt;
   /// Settled by the first launch.
-  std::atomic<McpEra> era;
+  std::atomic<McpEra> era = stack.stack.era;
   /// Starting is the one thing that takes much processor time, so few stacks do it at once.
-  std::counting_semaphore<> free_to_start;
+  std::counting_semaphore<> free_to_start{static_cast<ptrdiff_t>(processor_count())};
   RealTime real_time{stack, options};
 };
 

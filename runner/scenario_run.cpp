@@ -17,8 +17,16 @@ constexpr Duration kPauseBeforeRelease = 250ms;
 
 }  // namespace
 
-Task<> ScenarioRun::run() {
+Task<> ScenarioRun::run(std::function<Task<>()> phases) {
   co_await start_afresh();
+  co_await phases();
+  co_await release_held();
+  co_await background_.drain();
+  co_await watch();
+  co_await rig_.launch().require_alive();
+}
+
+Task<> ScenarioRun::run_scenario_phases() {
   bool answered = true;
   for (const Node& node : job_.scenario->phases) {
     const Duration own_wait = job_.scenario->isolate ? longest_own_wait(true) : 0s;
@@ -31,10 +39,6 @@ Task<> ScenarioRun::run() {
       }
     }
   }
-  co_await release_held();
-  co_await background_.drain();
-  co_await watch();
-  co_await rig_.launch().require_alive();
 }
 
 Task<> ScenarioRun::clean_up() {
@@ -72,7 +76,7 @@ Task<> ScenarioRun::wait_until_forgotten(const ToolOptions& tool) {
 Task<bool> ScenarioRun::run_phase(PhasePlan phase) {
   spdlog::debug("{}: {}", printable(job_.title()), printable(phase.name));
   if (phase.restart && used_) co_await start_afresh();
-  const std::string fault = phase.refuse ? "connections refused" : phase.script.text();
+  const std::string fault = phase.fault();
   rig_.recorder().record(PhaseStarted{
       .name = phase.name, .fault = fault, .fails = phase.refuse || phase.script.fails(), .refused = phase.refuse});
 

@@ -9,8 +9,11 @@ class ScenarioRun {
  public:
   ScenarioRun(Rig& rig, const Job& job) : rig_(rig), loop_(rig.loop()), job_(job), background_(rig.loop()) {}
 
-  /// Throws Error if the stack or one of its commands fails.
-  Task<> run();
+  /// Starts the stack, runs the phases, and watches on. Throws Error if the stack or one of its commands fails.
+  Task<> run(std::function<Task<>()> phases);
+  Task<> run_scenario_phases();
+  /// False if a call went unanswered, after which the stack's state is anyone's guess.
+  Task<bool> run_phase(PhasePlan phase);
   /// After run() has ended or been cancelled: throws the kill switch back if need be, and stops the stack.
   Task<> clean_up();
 
@@ -22,8 +25,6 @@ class ScenarioRun {
  private:
   Task<> start_afresh();
   Task<> wait_until_forgotten(const ToolOptions& tool);
-  /// False if a call went unanswered, after which the stack's state is anyone's guess.
-  Task<bool> run_phase(PhasePlan phase);
   Task<bool> send(const PhasePlan& phase, const Traffic& traffic, Time since);
   Task<Driver::Result> pursue(const ToolOptions& tool, const Traffic& traffic, std::optional<Time> scheduled);
   Task<Driver::Result> pursue_in_isolation(const PhasePlan& phase, const Traffic& traffic, const ToolOptions& tool);

@@ -25,7 +25,7 @@ PhasePlan read_phase(const Node& node) {
   if (plan.refuse && plan.script.backend == kFirstBackend)
     fields.require("backend").fail("a backend that refuses is never reached", "name it");
 
-  const std::string fault = plan.refuse ? "connections refused" : plan.script.text();
+  const std::string fault = plan.fault();
   plan.name = fields.get("name", read_text).value_or(fault.empty() ? "healthy" : fault);
   return plan;
 }

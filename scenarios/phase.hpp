@@ -23,6 +23,9 @@ struct PhasePlan {
   /// Whether `wait` and the traffic's length count from the last call that reached the backend.
   bool from_last_attempt = false;
   std::optional<Traffic> traffic;
+
+  /// In words. Empty if it has none.
+  [[nodiscard]] std::string fault() const { return refuse ? "connections refused" : script.text(); }
 };
 
 extern const FieldTable kPhaseFields;
