@@ -3,13 +3,13 @@
 #include <atomic>
 #include <semaphore>
 
+#include "common/base/machine.hpp"
 #include "driver/driver.hpp"
 #include "driver/pacer.hpp"
 #include "driver/timeskip/stack_clock.hpp"
 #include "runner/interrupt.hpp"
 #include "runner/plan.hpp"
 #include "runner/real_time.hpp"
-#include "runner/workers.hpp"
 
 namespace faultdrill {
 
@@ -21,7 +21,7 @@ struct RunShared {
   /// Settled by the first launch.
   std::atomic<McpEra> era = stack.stack.era;
   /// Starting is the one thing that takes much processor time, so few stacks do it at once.
-  std::counting_semaphore<> free_to_start{static_cast<ptrdiff_t>(processor_count())};
+  std::counting_semaphore<> free_to_start{processor_count()};
   RealTime real_time{stack, options};
 };
 

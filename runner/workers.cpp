@@ -1,13 +1,9 @@
 #include "runner/workers.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <thread>
 
 namespace faultdrill {
-
-size_t processor_count() { return std::max(1U, std::thread::hardware_concurrency()); }
 
 size_t worker_count(const StackFile& stack, const RunOptions& options) {
   constexpr size_t kJobsForEachCore = 16;
@@ -17,8 +13,8 @@ size_t worker_count(const StackFile& stack, const RunOptions& options) {
   if (options.jobs != 0) return options.jobs;
   if (stack.gateway && !options.real_time) return processor_count();
   // Scenarios mostly wait, so memory runs out before the processors do.
-  const auto memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  return std::clamp<size_t>(std::min(kJobsForEachCore * processor_count(), memory / kMemoryForEachJob), 2, kMostJobs);
+  return std::clamp<size_t>(std::min(kJobsForEachCore * processor_count(), memory_bytes() / kMemoryForEachJob), 2,
+                            kMostJobs);
 }
 
 void side_by_side(size_t count, size_t workers, const std::function<void(size_t)>& work) {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "common/base/machine.hpp"
 #include "runner/plan.hpp"
 
 namespace faultdrill {
-
-size_t processor_count();
 
 /// How many copies of the stack may run at once.
 size_t worker_count(const StackFile& stack, const RunOptions& options);

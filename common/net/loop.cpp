@@ -113,7 +113,7 @@ bool Loop::try_skip() {
 
 bool Loop::try_skip_with_sharers(Time next) {
   if (real_now() < next_look_ || next - now() < kShortestSharedJump) return false;
-  const Duration allowed = sharers_->look();
+  const Duration allowed = sharers_->look(next - real_now());
   // Looks grow rarer while they fail, so that they do not slow the work that they wait for.
   next_look_ = real_now() + std::clamp((real_now() - last_stir_) / 8, kShortestLookPause, kLagProbeInterval);
   if (allowed - offset_ < kShortestSharedJump) return false;

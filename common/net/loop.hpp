@@ -37,8 +37,9 @@ class Timer {
 /// Other processes that keep a loop's time.
 class ClockSharers {
  public:
-  /// The largest offset that they allow now: zero unless they all sleep and nothing is on its way to or from them.
-  virtual Duration look() = 0;
+  /// The largest offset that they allow now, up to `wanted`: zero unless they all sleep and nothing is on its way to
+  /// or from them.
+  virtual Duration look(Duration wanted) = 0;
   /// Gives them the offset, unless one has stirred since the look.
   virtual bool move_to(Duration offset) = 0;
 

@@ -67,6 +67,8 @@ struct Page {
   PortSet dialed_ports;
   /// The stack's processes that listen on a Unix socket.
   std::array<std::atomic<int32_t>, 64> listeners;
+  /// Connections that they have accepted, less those that the stack itself made to them.
+  std::atomic<int32_t> unix_visitors;
   /// How often condition variables have been signalled. The first stays 0.
   std::array<std::atomic<uint32_t>, 1 + kSignalCounters> signals;
   std::array<Waiter, 1024> waiters;

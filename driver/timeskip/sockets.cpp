@@ -8,6 +8,8 @@
 #include <sys/socket.h>
 #include <sys/xattr.h>
 
+#include <filesystem>
+
 #include "common/base/text.hpp"
 #include "driver/timeskip/loopback.hpp"
 #include "driver/timeskip/proc_files.hpp"
@@ -101,6 +103,8 @@ std::string scan_descriptors(pid_t process, std::set<uint32_t>& inodes) {
     if (readlink(path.c_str(), link.data(), link.size() - 1) < 0) continue;
     const std::string_view target = link.data();
     if (target == "anon_inode:[timerfd]") return "the stack uses a timerfd, which the kernel times";
+    if (std::error_code gone; target.starts_with('/') && std::filesystem::is_fifo(path, gone))
+      return "the stack has a named pipe open, whose other end may not share the clock";
     constexpr std::string_view kSocket = "socket:[";
     if (!target.starts_with(kSocket)) continue;
     std::array<char, 32> name{};

@@ -6,8 +6,6 @@
 #include <limits>
 
 #include "common/base/on_exit.hpp"
-#include "common/base/text.hpp"
-#include "driver/timeskip/proc_files.hpp"
 
 namespace faultdrill {
 namespace {
@@ -16,19 +14,11 @@ using timeskip::Hazard;
 using timeskip::Page;
 using timeskip::Sight;
 
-// A stack that never really sleeps loses its claim to the next free processor. On a crowded machine it then runs
-// hundreds of milliseconds later than in real time, so short waits are left as they are.
+/// A stack rests long enough between such jumps to need no processor of its own.
 constexpr Duration kShortestCrowdedJump = 2s;
-constexpr Duration kCrowdRemembered = 2s;
-
-bool is_machine_crowded() {
-  static const timeskip::Descriptor file = timeskip::open_to_read("/proc/loadavg");
-  static const long cores = sysconf(_SC_NPROCESSORS_ONLN);
-  // The line reads "0.1 0.2 0.3 RUNNABLE/ALL LAST".
-  const std::string line = timeskip::read_whole(file);
-  const std::string_view head = std::string_view(line).substr(0, line.find('/'));
-  return parse_number<long>(head.substr(head.rfind(' ') + 1)).value_or(0) > 2 * cores;
-}
+constexpr Duration kBusyAfterJump = 50ms;
+/// A stack that offers no jump is still surveyed this often, since it may have become unsafe.
+constexpr Duration kLongestUnsurveyed = 500ms;
 
 std::string_view describe(Hazard hazard) {
   switch (hazard) {
@@ -67,8 +57,11 @@ std::shared_ptr<void> StackClock::hold(Hold cause) {
   // Files that the start-up or a command writes are not the stack's way to keep time.
   page_.fresh_since = std::numeric_limits<int64_t>::max();
   ++holds_;
+  crowding_.busy_until(kForever);
   return std::make_shared<OnExit>([this, held = loop_.hold_clock()] {
     if (--holds_ > 0) return;
+    crowding_.busy_until(loop_.real_now());
+    next_survey_ = {};
     page_.fresh_since = (loop_.wall_now() - loop_.offset()).time_since_epoch().count();
     blame(Hold::working);
   });
@@ -103,19 +96,45 @@ void StackClock::forget_reports() {
   page_.dialed_ports.clear();
 }
 
-Duration StackClock::look() {
-  if (gave_up_) return {};
-  if (is_machine_crowded()) crowded_until_ = loop_.real_now() + kCrowdRemembered;
-  seen_ = page_.clock;
-  Duration allowed = kForever;
-  const Sight sight = survey(allowed);
-  check_reports();
-  if (!sight.unsafe.empty()) give_up(sight.unsafe);
-  blame(sight.is_clear() ? Hold::near_timer : sight.hold);
-  return sight.is_clear() && !gave_up_ ? allowed : Duration();
+Duration StackClock::first_deadline() const {
+  Duration first = kForever;
+  for (const timeskip::Waiter& waiter : page_.waiters) {
+    if (const pid_t thread = waiter.thread; thread != 0 && sleepers_.contains(thread))
+      first = std::min(first, Duration(waiter.most_offset));
+  }
+  return first;
 }
 
-Sight StackClock::survey(Duration& allowed) {
+Duration StackClock::look(Duration wanted) {
+  check_reports();
+  if (gave_up_) return {};
+  const bool has_room = crowding_.has_room(loop_.real_now());
+  const auto obstacle = [&](Duration offset) {
+    if (offset <= loop_.offset()) return Hold::near_timer;
+    return has_room || offset - loop_.offset() >= kShortestCrowdedJump ? Hold::none : Hold::busy_machine;
+  };
+  // A survey costs a millisecond, so it is left out where the page alone rules out a jump.
+  if (const Hold hold = obstacle(std::min(wanted, first_deadline()));
+      hold != Hold::none && loop_.real_now() < next_survey_) {
+    blame(hold);
+    return {};
+  }
+  seen_ = page_.clock;
+  const Sight sight = survey();
+  check_reports();
+  if (!sight.unsafe.empty()) give_up(sight.unsafe);
+  if (!sight.is_clear() || gave_up_) {
+    blame(sight.hold);
+    return {};
+  }
+  next_survey_ = loop_.real_now() + kLongestUnsurveyed;
+  const Duration allowed = std::min(wanted, first_deadline());
+  const Hold hold = obstacle(allowed);
+  blame(hold == Hold::none ? Hold::near_timer : hold);
+  return hold == Hold::none ? allowed : Duration();
+}
+
+Sight StackClock::survey() {
   const Duration start = loop_.real_now();
   std::vector<pid_t> roots;
   for (Process* process : options_.processes()) {
@@ -126,22 +145,21 @@ Sight StackClock::survey(Duration& allowed) {
   if (Sight sight = threads_.list(roots, before); !sight.is_clear()) return sight;
 
   std::set<pid_t> processes;
-  std::set<pid_t> threads;
+  sleepers_.clear();
   for (const auto& sleeper : before) {
     processes.insert(sleeper.process);
-    threads.insert(sleeper.thread);
+    sleepers_.insert(sleeper.thread);
   }
   std::set<pid_t> published;
   for (const timeskip::Waiter& waiter : page_.waiters) {
-    // A thread that was killed leaves its entry behind.
-    if (const pid_t thread = waiter.thread; thread != 0 && threads.contains(thread)) {
+    if (const pid_t thread = waiter.thread; thread != 0 && sleepers_.contains(thread)) {
       // It may have missed a signal between two slices, and will wake when this one ends.
       if (page_.signals.at(waiter.counter) != waiter.signals_seen) return {Hold::working};
       published.insert(thread);
-      allowed = std::min(allowed, Duration(waiter.most_offset));
     }
   }
   Sight sight = threads_.examine(before, published);
+  if (sight.is_clear() && page_.unix_visitors > 0) sight.unsafe = describe(Hazard::outside_peer);
   if (sight.is_clear()) sight = sockets_.examine(processes, page_.own_ports, loop_.wires());
 
   // Nothing seen counts, for or against, unless the stack stood still throughout.
@@ -152,13 +170,10 @@ Sight StackClock::survey(Duration& allowed) {
 }
 
 bool StackClock::move_to(Duration offset) {
-  if (loop_.real_now() < crowded_until_ && offset - loop_.offset() < kShortestCrowdedJump) {
-    blame(Hold::busy_machine);
-    return false;
-  }
   const auto microseconds = static_cast<uint64_t>(offset.count());
   if (microseconds >= Page::kStir) return false;
   if (!page_.clock.compare_exchange_strong(seen_, seen_ - Page::offset_in(seen_) + microseconds)) return false;
+  crowding_.busy_until(loop_.real_now() + kBusyAfterJump);
   blame(Hold::working);
   return true;
 }

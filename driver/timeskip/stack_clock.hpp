@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/process.hpp"
+#include "driver/timeskip/crowding.hpp"
 #include "driver/timeskip/shared_files.hpp"
 #include "driver/timeskip/sockets.hpp"
 #include "driver/timeskip/threads.hpp"
@@ -33,11 +34,13 @@ class StackClock final : public ClockSharers {
   /// The real time that each cause has taken so far.
   const std::map<Hold, Duration>& held();
 
-  Duration look() override;
+  Duration look(Duration wanted) override;
   bool move_to(Duration offset) override;
 
  private:
-  timeskip::Sight survey(Duration& allowed);
+  timeskip::Sight survey();
+  /// The offset at which the first of the stack's timed waits ends.
+  [[nodiscard]] Duration first_deadline() const;
   void give_up(const std::string& why);
   void blame(Hold cause);
 
@@ -47,10 +50,13 @@ class StackClock final : public ClockSharers {
   timeskip::Page& page_ = files_.page();
   timeskip::Threads threads_;
   timeskip::Sockets sockets_;
+  timeskip::Crowding crowding_;
   /// The page's clock when the last look began.
   uint64_t seen_ = 0;
+  /// The stack's threads when they were last seen asleep. A thread that was killed leaves its entry on the page.
+  std::set<pid_t> sleepers_;
   /// In real time.
-  Duration crowded_until_{};
+  Duration next_survey_{};
   int holds_ = 0;
   bool gave_up_ = false;
   Hold cause_ = Hold::starting;

@@ -12,7 +12,7 @@
 namespace faultdrill::timeskip {
 namespace {
 
-enum class Waiting : uint8_t { untimed, timed, unknown };
+enum class Waiting : uint8_t { untimed, timed, opening, unknown };
 
 std::string folder_of(pid_t process, pid_t thread) { return fmt::format("/proc/{}/task/{}/", process, thread); }
 
@@ -55,9 +55,9 @@ Waiting kind_of_wait(std::string_view line) {
     case SYS_wait4:
     case SYS_waitid:
     case SYS_rt_sigsuspend:
-    // .NET's debugger thread waits for good to open a named pipe.
-    case SYS_openat:
       return Waiting::untimed;
+    case SYS_openat:
+      return Waiting::opening;
     default:
       return Waiting::unknown;
   }
@@ -141,6 +141,9 @@ Sight Threads::examine(const Sleepers& sleepers, const std::set<pid_t>& publishe
     const Waiting waiting = kind_of_wait(call);
     if (waiting == Waiting::timed && !published.contains(sleeper.thread))
       return unsafe("waits with a timeout that the clock library cannot see");
+    // .NET's debugger thread waits for good to open a named pipe.
+    if (waiting == Waiting::opening && !sleeper.name.starts_with(".NET Debug"))
+      return unsafe("waits to open a named pipe, whose other end may not share the clock");
     if (waiting == Waiting::unknown) sight.hold = call.starts_with("running") ? Hold::working : Hold::odd_wait;
   }
   return sight;

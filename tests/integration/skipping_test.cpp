@@ -70,6 +70,14 @@ struct Unsafe {
   std::string rest = "800ms";
 };
 
+/// The connection is made by libc's own function, so the library takes it for an outsider's.
+constexpr const char* kUnseenVisitor = R"(
+import ctypes
+name = b'\0visited%d' % os.getpid()
+kept, visitor = socket.create_server(name, family=socket.AF_UNIX), socket.socket(socket.AF_UNIX)
+ctypes.CDLL('libc.so.6').connect(visitor.fileno(), struct.pack('H', socket.AF_UNIX) + name, 2 + len(name))
+visit = kept.accept())";
+
 class FallBack : public testing::TestWithParam<Unsafe> {};
 
 TEST_P(FallBack, SaysWhyAndNeverJumps) {
@@ -94,6 +102,11 @@ INSTANTIATE_TEST_SUITE_P(
                "socket timeout"},
         Unsafe{"unseen wait", "later(lambda: signal.sigtimedwait([signal.SIGUSR1], 600))", "cannot see"},
         Unsafe{"datagrams", "kept = socket.socket(type=socket.SOCK_DGRAM)", "UDP socket"},
+        Unsafe{"open named pipe", "kept = os.open('pipe', os.O_RDWR)", "a named pipe open",
+               "test -p pipe || mkfifo pipe;"},
+        Unsafe{"unopened named pipe", "later(lambda: open('pipe'))", "waits to open a named pipe",
+               "test -p pipe || mkfifo pipe;"},
+        Unsafe{"unseen visitor", kUnseenVisitor, "something outside the run"},
         Unsafe{"file time",
                "def age():\n  while True: time.sleep(.1); open('f', 'w').close(); os.stat('f')\nlater(age)",
                "a file's time"},
@@ -122,6 +135,14 @@ TEST(Skipping, ATimerSetOnTheWayOutDoesNotCount) {
                       "10s");
   EXPECT_FALSE(clock_of(rested.run).contains("real_time")) << rested.run;
   EXPECT_GT(clock_of(rested.run)["skipped_s"], 0);
+}
+
+TEST(Skipping, TheStacksOwnUnixSocketDoesNotCount) {
+  const Rested rested(
+      "kept = socket.create_server(b'\\0own%d' % os.getpid(), family=socket.AF_UNIX)\n"
+      "own = socket.socket(socket.AF_UNIX); own.connect(kept.getsockname()); visit = kept.accept()",
+      "10s");
+  EXPECT_GT(clock_of(rested.run)["skipped_s"], 5) << rested.run;
 }
 
 TEST(Skipping, ASpinningThreadHoldsTheClock) {

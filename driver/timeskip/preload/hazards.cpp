@@ -132,8 +132,21 @@ HOOK(int, listen, int socket, int backlog) {
 }
 
 HOOK(int, connect, int socket, const sockaddr* address, socklen_t size) {
-  return noting_peer(libc().connect(socket, address, size), socket, address);
+  const int result = libc().connect(socket, address, size);
+  if (result == 0 && address->sa_family == AF_UNIX) --page().unix_visitors;
+  return noting_peer(result, socket, address);
 }
+
+HOOK(int, accept4, int socket, sockaddr* address, socklen_t* size, int flags) {
+  const int accepted = libc().accept4(socket, address, size, flags);
+  int family = 0;
+  socklen_t length = sizeof family;
+  if (accepted >= 0 && getsockopt(accepted, SOL_SOCKET, SO_DOMAIN, &family, &length) == 0 && family == AF_UNIX)
+    ++page().unix_visitors;
+  return accepted;
+}
+
+HOOK(int, accept, int socket, sockaddr* address, socklen_t* size) { return hook_accept4(socket, address, size, 0); }
 
 HOOK(ssize_t, sendto, int socket, const void* bytes, size_t count, int flags, const sockaddr* address, socklen_t size) {
   return noting_peer(libc().sendto(socket, bytes, count, flags, address, size), socket, size > 0 ? address : nullptr);

@@ -30,7 +30,7 @@
   APPLY(pthread_cond_timedwait) APPLY(pthread_cond_clockwait) APPLY(sem_clockwait) APPLY(syscall) \
   APPLY(pthread_cond_signal) APPLY(pthread_cond_broadcast) \
   APPLY(alarm) APPLY(setitimer) APPLY(timer_settime) APPLY(timerfd_settime) APPLY(setsockopt) \
-  APPLY(connect) APPLY(listen) APPLY(sendto) APPLY(sendmsg) APPLY(fstatat) APPLY(statx) \
+  APPLY(connect) APPLY(listen) APPLY(accept4) APPLY(sendto) APPLY(sendmsg) APPLY(fstatat) APPLY(statx) \
   APPLY(execve) APPLY(execvpe) APPLY(posix_spawn) APPLY(posix_spawnp)
 // clang-format on
 
