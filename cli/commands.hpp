@@ -56,6 +56,17 @@ struct ServeArguments {
 };
 ExitCode serve_command(const ServeArguments& arguments, Interrupt& interrupt);
 
+struct GatewayArguments {
+  std::vector<std::string> policies;
+  std::string stack_file;
+  std::string host = "127.0.0.1";
+  uint16_t port = 8081;
+  /// Each is a URL or NAME=URL.
+  std::vector<std::string> backends;
+  std::optional<uint64_t> seed;
+};
+ExitCode gateway_command(const GatewayArguments& arguments, Interrupt& interrupt);
+
 struct CheckArguments {
   std::vector<std::string> histories;
   std::vector<std::string> checks;

@@ -110,6 +110,22 @@ void add_serve(CLI::App& app, Action& chosen) {
   add_seed(command, arguments.seed);
 }
 
+void add_gateway(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("gateway", "Runs the embedded gateway alone, in front of your backends");
+  GatewayArguments& arguments = on_parsed(command, chosen, gateway_command);
+  command.add_option("policy", arguments.policies, "Policy files, outermost first. Default with -c: stack.policy")
+      ->type_name("");
+  command.add_option("--backend", arguments.backends, "Where requests go; may be repeated")
+      ->type_name("[NAME=]URL")
+      ->allow_extra_args(false)
+      ->required();
+  command.add_option("-c,--config", arguments.stack_file, "Serves this stack file's tools over MCP. Default: a proxy")
+      ->type_name("FILE");
+  command.add_option("-p,--port", arguments.port, "0 takes a free one. Default: 8081")->type_name("N");
+  command.add_option("--host", arguments.host, "Default: 127.0.0.1")->type_name("ADDRESS");
+  add_seed(command, arguments.seed);
+}
+
 void add_check(CLI::App& app, Action& chosen) {
   CLI::App& command = *app.add_subcommand("check", "Judges saved histories again, and merges shards");
   CheckArguments& arguments =
@@ -163,7 +179,7 @@ ExitCode run_program(int count, char** words) {
   app.footer("Exit status: 0 pass, 1 fail, 2 could not run, 3 inconclusive.");
   app.require_subcommand(0, 1);
   Action chosen;
-  for (const auto add : {add_run, add_demo, add_serve, add_check, add_help_commands, add_editor_commands})
+  for (const auto add : {add_run, add_demo, add_serve, add_gateway, add_check, add_help_commands, add_editor_commands})
     add(app, chosen);
   if (count > 1) reject_unknown_command(app, words[1]);
   try {

@@ -66,6 +66,8 @@ struct Context {
   Fillings fillings;
   /// Where relative paths start.
   std::filesystem::path folder;
+  /// If set, it is told when a connection cannot even be tried, which then counts as refused. If not, the loop throws.
+  std::function<void(std::string_view)> on_trouble;
 };
 
 /// Wraps `next` in a stage: a class with `Task<Result> run(Job&, const Next&)`, which then lives as long as the result.

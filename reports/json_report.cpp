@@ -4,6 +4,7 @@
 
 #include "assertions/checks.hpp"
 #include "reports/clock_use.hpp"
+#include "reports/model_lines.hpp"
 #include "reports/summary.hpp"
 
 namespace faultdrill {
@@ -138,6 +139,10 @@ std::string json_report(const Report& report) {
   if (!report.error().empty()) json["error"] = report.error();
   if (const auto passing = known_but_passing(report); !passing.empty())
     json["known_but_passing"] = list_of(passing, known_json);
+  if (const ModelInfo model = model_of(report); !model.empty()) {
+    json["model"] = model_json(model);
+    if (!model.policies.empty()) json["model"]["notice"] = model_lines(model).front().value;
+  }
   json["clock"] = clock_json(simulated_time_of(report), report.elapsed(), clock_use_of(report));
   json["scenarios"] = list_of(report.scenarios(), scenario_json);
   return json.dump(2, ' ', false, Object::error_handler_t::replace) + "\n";

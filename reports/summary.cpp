@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "common/base/version.hpp"
+#include "reports/model_lines.hpp"
 
 namespace faultdrill {
 namespace {
@@ -100,6 +101,7 @@ Pairs record_of(const Report& report) {
               {"Agent", "A script, not a language model."},
               {"Judged by", fmt::format("faultdrill {}, from what the driver and the fake backend saw", kVersion)}};
   std::erase_if(lines, [](const Pair& line) { return line.value.empty(); });
+  std::ranges::move(model_lines(model_of(report)), std::back_inserter(lines));
   return lines;
 }
 

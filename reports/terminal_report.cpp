@@ -7,6 +7,7 @@
 
 #include "assertions/checks.hpp"
 #include "reports/clock_use.hpp"
+#include "reports/model_lines.hpp"
 #include "reports/summary.hpp"
 #include "reports/terminal_figures.hpp"
 
@@ -49,6 +50,8 @@ std::string stop_lines(const Report& report, const Style& style) {
 
 std::string note_lines(const Report& report) {
   std::string out;
+  for (const auto& [label, text] : model_lines(model_of(report)))
+    out += wrapped(fmt::format("{:<9}", lower(label)), text);
   for (const std::string& note : notes_of(report)) out += wrapped("note  ", note);
   if (const std::string time = describe_clock_use(report); !time.empty()) out += wrapped("time  ", time);
   return out.empty() ? out : out + "\n";

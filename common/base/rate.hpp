@@ -28,6 +28,11 @@ class RateLimiter {
 
   /// Zero if the request is admitted, and otherwise the time until one would be.
   Duration take(Time now);
+  /// The two halves of take(), for a request that is counted later than it is admitted.
+  Duration wait(Time now);
+  void charge(Time now);
+  /// How many more it would admit now; below 0 if late counting has overdrawn it.
+  double room(Time now);
 
  private:
   Options options_;

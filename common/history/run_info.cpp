@@ -92,6 +92,7 @@ std::string to_json_line(const RunInfo& info) {
                     {"checks", info.checks},
                     {"figures", figures},
                     {"known", known},
+                    {"model", info.model.empty() ? Json() : model_json(info.model)},
                     {"part", part_json(info.part)}}) +
          "\n";
 }
@@ -119,6 +120,7 @@ RunInfo read_run_info(const Node& line) {
   if (const Node* known = line.find("known"))
     std::ranges::transform(known->items, std::back_inserter(info.known), read_known_failure);
   if (const Node* part = line.find("part"); part && !part->is_null()) info.part = read_part(*part);
+  if (const Node* model = line.find("model")) info.model = read_model(*model);
   return info;
 }
 

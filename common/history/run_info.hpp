@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/history/known.hpp"
+#include "common/history/model.hpp"
 #include "common/history/promises.hpp"
 
 namespace faultdrill {
@@ -62,6 +63,7 @@ struct RunInfo {
   std::vector<Figures> figures;
   std::vector<KnownFailure> known;
   RunPart part;
+  ModelInfo model;
 
   [[nodiscard]] const ToolInfo* find_tool(std::string_view name) const;
 };

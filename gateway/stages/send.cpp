@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "common/base/error.hpp"
 #include "common/net/http_client.hpp"
 
 namespace faultdrill::gateway {
@@ -9,15 +10,16 @@ namespace {
 
 class Send {
  public:
-  Send(Loop& loop, const std::vector<Upstream>& backends) : first_(backends.front().name) {
-    for (const auto& [name, address] : backends) clients_.try_emplace(name, loop, address);
+  Send(const Context& context, const std::vector<Upstream>& backends)
+      : first_(backends.front().name), on_trouble_(context.on_trouble) {
+    for (const auto& [name, address, base_path] : backends)
+      links_.try_emplace(name, HttpClient(context.loop, address), base_path);
   }
 
   Task<Result> run(Job& job, const Next& /*next*/) {
     // Set first, because a timeout cancels the rest of this function.
     const bool already = std::exchange(job.maybe_committed, job.tool.effect != Effect::read);
-    HttpClient& client = clients_.at(job.backend.empty() ? first_ : job.backend);
-    HttpResult sent = co_await client.send(job.request);
+    HttpResult sent = co_await exchange(job);
     const bool refused = sent.failure == HttpResult::Failure::refused;
     if (refused || (sent.complete() && sent.response.status / 100 == 4)) job.maybe_committed = already;
     if (!sent.complete()) co_return Result{refused ? Result::Kind::refused : Result::Kind::reset};
@@ -25,14 +27,29 @@ class Send {
   }
 
  private:
+  Task<HttpResult> exchange(const Job& job) {
+    auto& [client, base_path] = links_.at(job.backend.empty() ? first_ : job.backend);
+    HttpMessage request = job.request;
+    request.target.insert(0, base_path);
+    try {
+      co_return co_await client.send(std::move(request));
+    } catch (const Error& error) {
+      if (!on_trouble_) throw;
+      on_trouble_(error.what());
+    }
+    co_return HttpResult{.failure = HttpResult::Failure::refused};
+  }
+
   std::string first_;
-  std::map<std::string, HttpClient> clients_;
+  std::function<void(std::string_view)> on_trouble_;
+  /// Each backend's client and base path.
+  std::map<std::string, std::pair<HttpClient, std::string>> links_;
 };
 
 }  // namespace
 
 Next send_to(const Context& context, const std::vector<Upstream>& backends) {
-  return wrap<Send>(nullptr, context.loop, backends);
+  return wrap<Send>(nullptr, context, backends);
 }
 
 }  // namespace faultdrill::gateway

@@ -7,6 +7,8 @@ namespace faultdrill::gateway {
 struct Upstream {
   std::string name;
   Address address;
+  /// Goes before each request's path.
+  std::string base_path;
 };
 
 /// The innermost stage: one attempt. It keeps Job::maybe_committed true to what is known.
