@@ -66,7 +66,10 @@ Task<> Connection::open_mcp(McpEra era) {
 }
 
 void Connection::require_tool(const std::string& name) const {
-  if (!mcp_ || mcp_->tools().empty() || mcp_->tools().contains(name)) return;
+  if (!mcp_ || mcp_->tools().empty()) return;
+  if (const std::string flaw = mcp_->why_unusable(name); !flaw.empty())
+    throw Error(printable(fmt::format("MCP clients must discard the tool \"{}\": {}", name, flaw)));
+  if (mcp_->tools().contains(name)) return;
   std::vector<std::string> names;
   for (const auto& [listed, schema] : mcp_->tools()) names.push_back(listed);
   throw Error(printable(fmt::format("the stack has no tool \"{}\"; {}", name, suggestion(name, names))));

@@ -21,8 +21,10 @@ class Connection {
 
   /// Waits until the stack is ready, and gives the era that it speaks. Throws StackDown.
   Task<McpEra> open(McpEra era);
-  /// Throws Error if the server lists its tools and this is not among them.
+  /// Throws Error if the server lists its tools and this is not among them, or may not be called.
   void require_tool(const std::string& name) const;
+  /// Null over plain HTTP.
+  [[nodiscard]] const McpClient* mcp() const { return mcp_.get(); }
 
   /// Cancelling the task cancels the call.
   Task<Reply> call(const ToolOptions& tool, const Tokens& tokens);

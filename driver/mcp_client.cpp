@@ -4,6 +4,7 @@
 
 #include "common/base/on_exit.hpp"
 #include "common/net/mcp.hpp"
+#include "driver/mcp_headers.hpp"
 
 namespace faultdrill {
 namespace {
@@ -34,15 +35,22 @@ Reply read_failure(const McpResponse& response) {
           json_text(json_at(response.message, "error.message")), json_text(json_at(response.message, "error.data"))};
 }
 
-void mirror_in_headers(const Json& schema, const Json& arguments, Pairs& headers) {
-  for (const auto& [name, property] : json_at(schema, "properties").items()) {
-    if (!arguments.contains(name) || arguments[name].is_null()) continue;
-    if (const Json& header = json_at(property, "x-mcp-header"); header.is_string()) {
-      headers.push_back(
-          {"Mcp-Param-" + percent_encoded(json_text(header)), mcp::header_value(json_text(arguments[name]))});
-    }
-    mirror_in_headers(property, arguments[name], headers);
+bool lists_modern_version(const Json& versions) {
+  return versions.is_array() && std::count(versions.begin(), versions.end(), Json(mcp::kModernVersion)) > 0;
+}
+
+/// Readies `params` for a call's next round, if the result asks for one that needs no model. No user is there either,
+/// so a question for one is declined.
+bool prepare_next_round(const Json& result, Json& params) {
+  if (json_at(result, "resultType") != "input_required") return false;
+  params.erase("inputResponses");
+  params.erase("requestState");
+  for (const auto& [key, request] : json_at(result, "inputRequests").items()) {
+    if (json_at(request, "method") != "elicitation/create") return false;
+    params["inputResponses"][key] = {{"action", "decline"}};
   }
+  if (result.contains("requestState")) params["requestState"] = result["requestState"];
+  return params.contains("inputResponses") || params.contains("requestState");
 }
 
 }  // namespace
@@ -64,7 +72,7 @@ Task<McpResponse> McpClient::request(std::string method, Json params, Pairs head
   if (era_ == McpEra::modern) {
     Json& meta = params["_meta"];
     meta[mcp::kVersionKey] = version_;
-    meta["io.modelcontextprotocol/clientCapabilities"] = Json::object();
+    meta[mcp::kCapabilitiesKey] = Json::object();
     meta["io.modelcontextprotocol/clientInfo"] = mcp::implementation();
     headers.push_back({"Mcp-Method", method});
   }
@@ -81,16 +89,23 @@ Task<McpResponse> McpClient::request(std::string method, Json params, Pairs head
   co_return response;
 }
 
+Task<McpResponse> McpClient::discover() {
+  era_ = McpEra::modern;
+  version_ = mcp::kModernVersion;
+  McpResponse response = co_await request("server/discover", Json::object());
+  // A server that refuses a version names those to try again with.
+  if (lists_modern_version(json_at(response.message, "error.data.supported")))
+    response = co_await request("server/discover", Json::object());
+  co_return response;
+}
+
 Task<std::optional<Reply>> McpClient::connect(McpEra era) {
   if (era != McpEra::handshake) {
-    era_ = McpEra::modern;
-    version_ = mcp::kModernVersion;
-    Task<McpResponse> probe = request("server/discover", Json::object());
+    Task<McpResponse> probe = discover();
     const Time give_up = era == McpEra::any && !over_http_ ? loop_.now() + kProbePatience : kForever;
     co_await wait_for(loop_, probe, give_up);
     const McpResponse response = probe.running() ? McpResponse() : probe.result();
-    const Json& versions = json_at(response.message, "result.supportedVersions");
-    if (std::count(versions.begin(), versions.end(), version_) > 0) {
+    if (lists_modern_version(json_at(response.message, "result.supportedVersions"))) {
       co_await list_tools();
       co_return std::nullopt;
     }
@@ -125,30 +140,32 @@ Task<> McpClient::list_tools() {
     if (listing.running()) co_return;
     const McpResponse response = listing.result();
     for (const Json& tool : json_at(response.message, "result.tools")) {
-      tools_[json_text(json_at(tool, "name"))] = json_at(tool, "inputSchema");
+      tools_[json_text(json_at(tool, "name"))] = tool;
     }
     params["cursor"] = json_at(response.message, "result.nextCursor");
     if (!params["cursor"].is_string()) co_return;
   }
 }
 
+std::string McpClient::why_unusable(const std::string& tool) const {
+  const auto listed = tools_.find(tool);
+  if (!over_http_ || era_ != McpEra::modern || listed == tools_.end()) return "";
+  return flaw_in_header_marks(json_at(listed->second, "inputSchema"));
+}
+
 Task<Reply> McpClient::call(std::string tool, Json arguments, std::string traceparent) {
   Pairs headers{{"traceparent", traceparent}};
   if (era_ == McpEra::modern) {
     headers.push_back({"Mcp-Name", mcp::header_value(tool)});
-    if (const auto schema = tools_.find(tool); schema != tools_.end())
-      mirror_in_headers(schema->second, arguments, headers);
+    if (const auto listed = tools_.find(tool); listed != tools_.end())
+      mirror_in_headers(json_at(listed->second, "inputSchema"), arguments, headers);
   }
   Json params{{"name", tool}, {"arguments", std::move(arguments)}, {"_meta", {{"traceparent", traceparent}}}};
   for (int round = 1;; ++round) {
     const McpResponse response = co_await request("tools/call", params, headers);
     if (!response.message.contains("result")) co_return read_failure(response);
     const Json& result = response.message["result"];
-    // A server that asks only for its own state back needs no user.
-    const bool asks_only_state = json_at(result, "resultType") == "input_required" &&
-                                 json_at(result, "inputRequests").empty() && result.contains("requestState");
-    if (!asks_only_state || round == kMostRounds) co_return read_tool_result(result);
-    params["requestState"] = result["requestState"];
+    if (round == kMostRounds || !prepare_next_round(result, params)) co_return read_tool_result(result);
   }
 }
 

@@ -18,13 +18,16 @@ class McpClient {
   /// Settles the era and lists the tools. Gives what went wrong, or nothing.
   Task<std::optional<Reply>> connect(McpEra era);
   [[nodiscard]] McpEra era() const { return era_; }
-  /// Input schemas by tool name. Empty if the server would not list them.
+  /// The entries of `tools/list`, by name. Empty if the server would not list them.
   [[nodiscard]] const std::map<std::string, Json>& tools() const { return tools_; }
+  /// Why the protocol forbids calling the tool, or nothing.
+  [[nodiscard]] std::string why_unusable(const std::string& tool) const;
 
   /// Cancelling the task cancels the call, in the way of the era and the transport.
   Task<Reply> call(std::string tool, Json arguments, std::string traceparent);
 
  private:
+  Task<McpResponse> discover();
   Task<std::optional<Reply>> shake_hands();
   Task<> list_tools();
   Task<McpResponse> request(std::string method, Json params, Pairs headers);

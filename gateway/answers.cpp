@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "gateway/mcp_content.hpp"
+
 namespace faultdrill::gateway {
 namespace {
 
@@ -38,9 +40,12 @@ int status_for(const Result& result) {
 
 Json tool_result(const Job& job, const Result& result, Errors errors) {
   Json content = Json::array();
-  const auto say = [&](const std::string& text) { content.push_back({{"type", "text"}, {"text", text}}); };
-  if (!result.label.empty()) say(result.label);
-  say(result.succeeded() ? result.response.body : failure_text(job, result, errors));
+  if (!result.label.empty()) content.push_back(text_block(result.label));
+  if (result.succeeded()) {
+    append_blocks(result.response, job.request.target, content);
+  } else {
+    content.push_back(text_block(failure_text(job, result, errors)));
+  }
   return {{"content", std::move(content)}, {"isError", !result.succeeded()}};
 }
 

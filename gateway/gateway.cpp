@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gateway/answers.hpp"
+#include "gateway/mcp_reply.hpp"
 #include "gateway/mcp_server.hpp"
 
 namespace faultdrill::gateway {
@@ -36,10 +37,12 @@ std::optional<HttpMessage> lookup_for(const Tool& tool, const HttpMessage& reque
 
 Gateway::Gateway(const Context& context, const Options& options, Address listen, const std::vector<Upstream>& backends,
                  Random random)
-    : options_(options), random_(random), server_(context.loop, std::move(listen), {[this](HttpExchange& exchange) {
-                                                    return options_.speaks_mcp ? serve_mcp(exchange)
-                                                                               : serve_proxy(exchange);
-                                                  }}) {
+    : loop_(context.loop),
+      options_(options),
+      random_(random),
+      server_(context.loop, std::move(listen), {[this](HttpExchange& exchange) {
+                return options_.speaks_mcp ? serve_mcp(exchange) : serve_proxy(exchange);
+              }}) {
   const Next send = send_to(context, backends);
   pipeline_ = send;
   for (auto layer = options.layers.rbegin(); layer != options.layers.rend(); ++layer) {
@@ -81,8 +84,11 @@ Task<> Gateway::serve_mcp(HttpExchange& exchange) {
   pass_on("traceparent", exchange.request(), request);
   pass_on("Authorization", exchange.request(), request);
   Job job = make_job(tool, std::move(request), arguments);
-  const Result result = co_await pipeline_(job);
-  exchange.respond(mcp_result(message, tool_result(job, result, options_.layers.front().errors)));
+  Task<Result> call = pipeline_(job);
+  McpReply reply(exchange, message);
+  co_await reply.report_progress(loop_, call);
+  const Result result = co_await call;
+  reply.finish(tool_result(job, result, options_.layers.front().errors));
 }
 
 }  // namespace faultdrill::gateway

@@ -27,6 +27,7 @@ class Gateway {
   Task<> serve_mcp(HttpExchange& exchange);
   Job make_job(const Tool& tool, HttpMessage request, const Json& arguments);
 
+  Loop& loop_;
   const Options& options_;
   Random random_;
   uint64_t calls_ = 0;

@@ -11,6 +11,7 @@ namespace faultdrill::gateway {
 std::variant<HttpMessage, const Tool*> route_mcp(const HttpMessage& request, const Json& message,
                                                  const std::vector<Tool>& tools);
 
-HttpMessage mcp_result(const Json& message, Json result);
+/// The JSON-RPC response, in the era of the request.
+Json response_to(const Json& message, Json result);
 
 }  // namespace faultdrill::gateway

@@ -9,6 +9,13 @@
 #include "common/base/version.hpp"
 
 namespace faultdrill::mcp {
+namespace {
+
+constexpr std::string_view kWrapper = "=?base64?";
+
+std::string wrapped(std::string_view value) { return std::string(kWrapper) + base64(value) + "?="; }
+
+}  // namespace
 
 bool is_handshake_version(std::string_view version) { return std::ranges::count(kHandshakeVersions, version) > 0; }
 
@@ -33,11 +40,18 @@ Json error(const Json& id, int code, std::string_view message) {
 std::string header_value(std::string_view value) {
   const bool is_plain =
       std::ranges::all_of(value, [](unsigned char letter) { return letter >= 0x20 && letter < 0x7f; });
-  if (is_plain && trim(value) == value && !value.starts_with("=?base64?")) return std::string(value);
-  std::vector<unsigned char> encoded((value.size() + 2) / 3 * 4 + 1);
-  const int size = EVP_EncodeBlock(encoded.data(), reinterpret_cast<const unsigned char*>(value.data()),
-                                   static_cast<int>(value.size()));
-  return "=?base64?" + std::string(encoded.begin(), encoded.begin() + size) + "?=";
+  return is_plain && trim(value) == value && !value.starts_with(kWrapper) ? std::string(value) : wrapped(value);
+}
+
+bool header_gives(std::string_view header, std::string_view value) {
+  return header == header_value(value) || header == wrapped(value);
+}
+
+std::string base64(std::string_view bytes) {
+  std::vector<unsigned char> encoded((bytes.size() + 2) / 3 * 4 + 1);
+  const int size = EVP_EncodeBlock(encoded.data(), reinterpret_cast<const unsigned char*>(bytes.data()),
+                                   static_cast<int>(bytes.size()));
+  return {encoded.begin(), encoded.begin() + size};
 }
 
 }  // namespace faultdrill::mcp
