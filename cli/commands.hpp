@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "runner/init/options.hpp"
+
 // Each command takes its parsed arguments, and throws Error if it cannot run.
 namespace faultdrill {
 
@@ -36,6 +38,8 @@ struct RunArguments {
   OutputArguments output;
 };
 ExitCode run_command(const RunArguments& arguments, Interrupt& interrupt);
+
+ExitCode init_command(const init::Options& options, Interrupt& interrupt);
 
 struct DemoArguments {
   std::optional<uint64_t> seed;

@@ -82,6 +82,32 @@ void add_run(CLI::App& app, Action& chosen) {
   command.add_flag_callback("-v,--verbose", [] { spdlog::set_level(spdlog::level::debug); }, "Logs each phase");
 }
 
+void add_init(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("init", "Writes a stack file by calling an MCP server's tools");
+  init::Options& options = on_parsed(command, chosen, init_command);
+  const auto add_each = [&](const char* flag, std::vector<std::string>& values, const char* form, const char* help) {
+    command.add_option(flag, values, help)->type_name(form)->allow_extra_args(false);
+  };
+  command.add_option("command", options.command, "After --, what starts the server")->type_name("");
+  command.add_option("-c,--config", options.stack_file, "The file to write. Default: faultdrill.yaml")
+      ->type_name("FILE");
+  add_names(command, "--backend-env", options.backend_env, "The variable that takes the backend's URL");
+  add_each("--env", options.env, "NAME[=VALUE]", "Another variable for the server; secrets stay out of the file");
+  add_names(command, "--tool", options.tools, "Keeps this tool");
+  add_each("--respond", options.answers, "ROUTE=JSON", "The backend's answer, where init cannot guess it");
+  command.add_flag("--allow-writes", options.allow_writes, "Also calls tools that are not marked read-only");
+  command.add_flag("--force", options.force, "Replaces the file if it is there");
+  command.add_option("--protocol", options.protocol, "Default: mcp-stdio, or with --url mcp-http")
+      ->type_name("mcp-stdio|mcp-http")
+      ->check(CLI::IsMember({"mcp-stdio", "mcp-http"}).description(""));
+  command.add_option("--port-env", options.port_env, "The variable that takes its port. Default: PORT")
+      ->type_name("NAME");
+  command.add_option("--url", options.url, "Default: http://127.0.0.1:{{port}}/mcp")->type_name("URL");
+  add_each("--header", options.headers, "'NAME: VALUE'", "A header on each request to the server");
+  command.add_option("--listen", options.listen, "A fixed address for the fake backend")->type_name("ADDRESS");
+  command.add_option("--reset", options.reset, "What makes a running server forget")->type_name("COMMAND");
+}
+
 void add_demo(CLI::App& app, Action& chosen) {
   CLI::App& command = *app.add_subcommand("demo", "Judges a careless and a sound embedded stack, side by side");
   add_seed(command, on_parsed(command, chosen, demo_command).seed);
@@ -179,7 +205,8 @@ ExitCode run_program(int count, char** words) {
   app.footer("Exit status: 0 pass, 1 fail, 2 could not run, 3 inconclusive.");
   app.require_subcommand(0, 1);
   Action chosen;
-  for (const auto add : {add_run, add_demo, add_serve, add_gateway, add_check, add_help_commands, add_editor_commands})
+  for (const auto add :
+       {add_init, add_run, add_demo, add_serve, add_gateway, add_check, add_help_commands, add_editor_commands})
     add(app, chosen);
   if (count > 1) reject_unknown_command(app, words[1]);
   try {

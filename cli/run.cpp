@@ -13,8 +13,7 @@ std::string default_stack_file() {
     if (std::filesystem::exists(name)) return name;
   }
   throw Error(
-      "there is no faultdrill.yaml here\n  hint: name a stack file with -c; \"faultdrill explain stack-file\" lists "
-      "its keys");
+      "there is no faultdrill.yaml here\n  hint: name a stack file with -c, or write one with \"faultdrill init\"");
 }
 
 }  // namespace

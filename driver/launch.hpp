@@ -44,6 +44,10 @@ class Launch {
   /// Waits until the stack's port takes connections. Throws StackDown.
   Task<> wait_for_port();
   [[nodiscard]] bool has_died() const;
+  /// Some older servers crash on a method that they do not know, such as the modern era's probe.
+  [[nodiscard]] bool may_have_died_of_probe(McpEra era) const {
+    return era == McpEra::any && options_.protocol == Protocol::mcp_stdio && has_died();
+  }
   /// Throws StackDown, with the stack's last output, if it has died or does so within `patience`.
   Task<> require_alive(Duration patience = 0s);
   /// The stack's last output, as lines to end a message with, or nothing.

@@ -1,1 +1,1 @@
-faultdrill_folder(runner PUBLIC faultdrill_assertions faultdrill_scenarios PRIVATE spdlog::spdlog)
+faultdrill_folder(runner PUBLIC faultdrill_assertions faultdrill_scenarios PRIVATE spdlog::spdlog yaml-cpp)

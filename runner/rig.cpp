@@ -91,8 +91,7 @@ Task<> Rig::start(const std::vector<const ToolOptions*>& tools) {
   const McpEra era = shared_.era;
   Task<> first_try = launch_and_connect(era);
   co_await wait_for(loop_, first_try, kForever);
-  // Some older servers crash on a method that they do not know, such as the modern era's probe.
-  if (era == McpEra::any && stack().stack.protocol == Protocol::mcp_stdio && launch_ && launch_->has_died()) {
+  if (launch_ && launch_->may_have_died_of_probe(era)) {
     co_await launch_and_connect(McpEra::handshake);
   } else {
     first_try.result();
