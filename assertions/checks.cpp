@@ -41,7 +41,7 @@ std::string_view why_skipped(const Check& check, const RunInfo& info, const Tool
 }
 
 std::string_view unless_mcp(const RunInfo& info, const ToolInfo& /*tool*/) {
-  return info.protocol == Protocol::http ? "the stack does not speak MCP" : "";
+  return info.protocol == Protocol::http || info.protocol == Protocol::agent ? "the stack does not speak MCP" : "";
 }
 
 std::string_view unless_write(const RunInfo& /*info*/, const ToolInfo& tool) {

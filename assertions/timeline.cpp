@@ -82,6 +82,12 @@ std::string describe_answer(const Call& call) {
   return "no result" + text;
 }
 
+std::string why_unreadable(const Call& call) {
+  const std::string_view fix =
+      call.ended->outcome == Outcome::unclear ? "; give a failure's words in patterns.failure" : "";
+  return fmt::format("the scripted model got {}{}", describe_answer(call), fix);
+}
+
 std::string describe_response(const Attempt& attempt) {
   const ResponseEnded* response = attempt.response;
   const std::string_view fault = attempt.request->role == Role::unrouted ? "" : attempt.request->note;

@@ -7,6 +7,8 @@ namespace faultdrill {
 
 /// How a call ended, as in `isError: Service unavailable`.
 std::string describe_answer(const Call& call);
+/// Why a call that is Call::unreadable() cannot be judged.
+std::string why_unreadable(const Call& call);
 /// What became of a request, as in `503, Retry-After 2 s`.
 std::string describe_response(const Attempt& attempt);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "driver/mcp_client.hpp"
 #include "driver/mcp_http.hpp"
 #include "driver/mcp_stdio.hpp"
@@ -23,6 +25,10 @@ Connection::Connection(Loop& loop, Launch& launch, const StackOptions& options, 
 Connection::~Connection() = default;
 
 Task<McpEra> Connection::open(McpEra era) {
+  if (agent_) {
+    if (!options_.runs_for_each_prompt) co_await launch_.wait_for_port();
+    co_return era;
+  }
   if (options_.protocol == Protocol::mcp_stdio) {
     mcp_ = std::make_unique<McpClient>(loop_, std::make_unique<McpStdio>(loop_, *launch_.process()), false);
   } else {
@@ -75,7 +81,13 @@ void Connection::require_tool(const std::string& name) const {
   throw Error(printable(fmt::format("the stack has no tool \"{}\"; {}", name, suggestion(name, names))));
 }
 
+Task<std::unique_ptr<model::Turn>> Connection::begin_turn(const ToolOptions& tool, const Tokens& tokens) {
+  if (!agent_) co_return nullptr;
+  co_return co_await agent_->begin_turn(tool.info.name, tokens);
+}
+
 Task<Reply> Connection::call(const ToolOptions& tool, const Tokens& tokens) {
+  if (agent_) return agent_->call(tokens, tool.render_arguments(tokens));
   std::string traceparent =
       fmt::format("00-{}-{}-01", tokens.trace_id, std::string_view(tokens.trace_id).substr(8, 16));
   if (mcp_) return mcp_->call(tool.info.name, tool.render_arguments(tokens), std::move(traceparent));

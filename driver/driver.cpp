@@ -1,6 +1,7 @@
 #include "driver/driver.hpp"
 
 #include "common/history/markers.hpp"
+#include "driver/agent_rule.hpp"
 
 namespace faultdrill {
 namespace {
@@ -11,15 +12,6 @@ constexpr size_t kMostMatched = 64 << 10;
 
 /// Long enough past the deadline that a miss is beyond doubt.
 Duration patience_for(Duration deadline) { return scaled(deadline, 1.1) + 1500ms; }
-
-std::optional<TurnEnd> reason_to_stop(const Driver::Result& result, int steps_left, Duration time_left) {
-  if (result.succeeded) return TurnEnd::succeeded;
-  if (result.outcome == Outcome::no_answer || result.outcome == Outcome::cancelled) return TurnEnd::no_answer;
-  if (result.do_not_retry) return TurnEnd::told_to_stop;
-  if (result.stated_wait && *result.stated_wait > std::max<Duration>(time_left, 0s)) return TurnEnd::wait_too_long;
-  if (steps_left == 0) return TurnEnd::step_limit;
-  return std::nullopt;
-}
 
 std::string without_token(std::string text, const Tokens& tokens) {
   replace_all(text, tokens.uuid, "");
@@ -40,13 +32,18 @@ Task<Driver::Result> Driver::pursue(const ToolOptions& tool, Manner manner) {
   recorder_.record(IntentMade{.id = intent, .tool = tool.info.name, .token = token, .purpose = manner.purpose});
   if (manner.on_intent) manner.on_intent(intent);
 
+  const auto turn = co_await connection_->begin_turn(tool, tokens);
   const Time turn_deadline = loop_.now() + tool.info.promises.deadline;
   for (int steps = 1;; ++steps) {
     Result result = co_await call(tool, intent, manner);
-    if (!manner.agent) co_return result;
-    if (const auto reason = reason_to_stop(result, tool.info.promises.steps - steps, turn_deadline - loop_.now())) {
+    const auto reason = reason_to_stop(result, tool.info.promises.steps - steps, turn_deadline - loop_.now());
+    if (reason && manner.agent) {
       recorder_.record(TurnEnded{.intent = intent, .reason = *reason});
       result.looped = reason == TurnEnd::step_limit;
+    }
+    // A model that is given the prompt again calls again, in any scenario.
+    if (reason || !(manner.agent || result.then == Reply::Then::program_starts_over)) {
+      if (turn) co_await turn->finish();
       co_return result;
     }
     manner.scheduled.reset();
@@ -61,7 +58,9 @@ Task<Driver::Result> Driver::call(const ToolOptions& tool, Id intent, const Mann
   recorder_.record(CallSent{.id = id,
                             .intent = intent,
                             .behind = manner.scheduled ? std::max<Duration>(loop_.now() - *manner.scheduled, 0s) : 0s});
-  const Reply reply = co_await await_reply(tool, intent, manner);
+  Reply reply = co_await await_reply(tool, intent, manner);
+  if (reply.outcome == Outcome::unclear)
+    reply.outcome = reader_.read(id, without_token(reply.text.substr(0, kMostMatched), intents_[intent].tokens));
   Result result = record(id, intent, reply);
   intents_.call_ended(intent, loop_.now(), result.succeeded);
   result.attempts = intents_[intent].attempts - attempts_before;
@@ -95,7 +94,8 @@ Driver::Result Driver::record(Id call, Id intent, const Reply& reply) {
                 .do_not_retry = failed && patterns_.do_not_retry.found_in(matched),
                 .stated_wait = failed ? stated_wait(matched) : std::nullopt,
                 .status = reply.status,
-                .excerpt = secrets_.excerpt(trim(reply.text), kExcerpt)};
+                .excerpt = secrets_.excerpt(trim(reply.text), kExcerpt),
+                .then = reply.then};
   const std::string markers = find_markers(whole);
   const bool has_text = !reply.text.empty() || reply.status != 0;
   recorder_.record(

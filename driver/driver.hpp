@@ -2,6 +2,7 @@
 
 #include "common/history/recorder.hpp"
 #include "driver/connection.hpp"
+#include "driver/model/result_reader.hpp"
 
 namespace faultdrill {
 
@@ -31,6 +32,7 @@ class Driver {
     std::optional<Duration> stated_wait;
     int status = 0;
     std::string excerpt;
+    Reply::Then then{};
   };
 
   Driver(Loop& loop, Recorder& recorder, IntentTable& intents, const Secrets& secrets, const Patterns& patterns)
@@ -53,6 +55,7 @@ class Driver {
   IntentTable& intents_;
   const Secrets& secrets_;
   const Patterns& patterns_;
+  model::ResultReader reader_{recorder_.history(), patterns_};
   Connection* connection_ = nullptr;
   Id calls_ = 0;
   Time last_reached_{};

@@ -31,10 +31,15 @@ Pairs inherited_environment() {
 }  // namespace
 
 Launch::Launch(Loop& loop, const StackOptions& options, std::vector<BackendAddress> backends, Secrets& secrets,
-               StackClock* clock)
-    : loop_(loop), options_(options), backends_(std::move(backends)), secrets_(secrets), clock_(clock) {
+               StackClock* clock, Address model)
+    : loop_(loop),
+      options_(options),
+      backends_(std::move(backends)),
+      secrets_(secrets),
+      clock_(clock),
+      model_(std::move(model)) {
   for (const auto& [name, text] : options.files) write_file(folder_.path() / name, text.render(fillings()));
-  if (!options.command) return;
+  if (!options.command || options.runs_for_each_prompt) return;
   Process::Options start = process_options(*options.command);
   start.talks_on_stdout = options.protocol == Protocol::mcp_stdio;
   process_.emplace(loop, std::move(start));
@@ -42,6 +47,7 @@ Launch::Launch(Loop& loop, const StackOptions& options, std::vector<BackendAddre
 
 Filling Launch::filling(std::string_view name) const {
   if (name == "port") return {std::to_string(port())};
+  if (name == "model") return {model_.url()};
   if (name == "dir") return {folder_.path().string()};
   if (const auto variable = environment_filling(name)) {
     if (is_secret_name(name)) secrets_.add(variable->text);
@@ -91,6 +97,7 @@ std::vector<Process*> Launch::living() {
   std::vector<Process*> all;
   if (process_) all.push_back(&*process_);
   for (Process& command : commands_) all.push_back(&command);
+  for (const auto& run : runs_) all.push_back(run.get());
   std::erase_if(all, [](const Process* process) { return process->all_gone(); });
   return all;
 }
@@ -123,7 +130,10 @@ Task<> Launch::require_alive(Duration patience) {
   if (has_died()) throw StackDown("the stack " + process_->describe_exit() + last_output());
 }
 
-std::string Launch::last_output() const { return process_ ? last_output(*process_) : ""; }
+std::string Launch::last_output() const {
+  if (!runs_.empty()) return last_output(*runs_.back());
+  return process_ ? last_output(*process_) : "";
+}
 
 std::string Launch::last_output(const Process& process) const {
   constexpr size_t kMostLines = 20;
@@ -151,7 +161,23 @@ Task<> Launch::run(const Command& command, std::string_view title) {
   if (!process.succeeded()) throw Error(fmt::format("{} {}{}", title, process.describe_exit(), last_output(process)));
 }
 
+std::shared_ptr<Process> Launch::run_for(const std::string& prompt) {
+  // The latest are left to linger, so that retries which outlive their turn still show.
+  constexpr size_t kLingering = 2;
+  const auto older = runs_.end() - static_cast<ptrdiff_t>(std::min(runs_.size(), kLingering));
+  runs_.erase(std::remove_if(runs_.begin(), older, [](const auto& run) { return run.use_count() == 1; }), older);
+
+  Process::Options start = process_options(*options_.command);
+  start.arguments = options_.command->render(
+      [&](std::string_view name) { return name == "prompt" ? Filling{prompt} : filling(name); });
+  const auto& run = runs_.emplace_back(std::make_shared<Process>(loop_, std::move(start)));
+  if (!options_.command->uses("prompt")) run->input().write(prompt + "\n");
+  run->input().reset();
+  return run;
+}
+
 Task<> Launch::stop() {
+  for (const auto& run : runs_) co_await run->stop();
   if (process_) co_await process_->stop();
 }
 

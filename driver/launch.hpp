@@ -29,7 +29,7 @@ class Launch {
 
   /// Writes the stack's files and starts its command, if it has one. With a clock, every command shares it.
   Launch(Loop& loop, const StackOptions& options, std::vector<BackendAddress> backends, Secrets& secrets,
-         StackClock* clock = nullptr);
+         StackClock* clock = nullptr, Address model = {});
 
   [[nodiscard]] Fillings fillings() const;
   [[nodiscard]] uint16_t port() const { return port_.port(); }
@@ -55,6 +55,8 @@ class Launch {
 
   /// Runs a command in the stack's folder and environment. Throws Error unless it succeeds.
   Task<> run(const Command& command, std::string_view title);
+  /// Starts the command of a stack that runs once for each prompt.
+  std::shared_ptr<Process> run_for(const std::string& prompt);
   Task<> stop();
 
  private:
@@ -67,10 +69,13 @@ class Launch {
   std::vector<BackendAddress> backends_;
   Secrets& secrets_;
   StackClock* clock_;
+  Address model_;
   TempDir folder_;
   PortClaim port_;
   std::optional<Process> process_;
   std::list<Process> commands_;
+  /// Oldest first.
+  std::vector<std::shared_ptr<Process>> runs_;
 };
 
 }  // namespace faultdrill

@@ -13,6 +13,13 @@ const std::string kIsFalse = R"(\\?["']?\s*[:=]\s*\\?["']?(?:false|no)\b)";
 // An error body that was passed on as it came is left out: the stack that did so has claimed success.
 const std::string kFailure = R"re(\A[^\w"']{0,5}(?:error|failed|failure)\b|\A\s*\{\s*"(?:ok|success)"\s*:\s*false)re";
 
+const std::string kFailureInWords =
+    R"((?<!no )(?<!without )(?:error|exception|fail(?:ed|ure)?|went wrong|unavailable|unreachable|time(?:d[ _-]?)?out)"
+    R"(|refused|rejected|denied|forbidden|unauthori[sz]ed|aborted|disabled|too many requests|rate[ _-]limit(?:ed)?)"
+    R"(|bad (?:gateway|request)|(?:could|did|can) ?not|(?:couldn|didn|can)\W{1,3}t|unable to|try again)"
+    R"(|(?:HTTP|status|code|answered|returned)\W{1,4}[45]\d\d)\b)" +
+    kUnlessFalse;
+
 const std::string kDoNotRetry =
     R"((?:do[\s_-]*not|don\W{1,3}t|must not|should not|shouldn\W{1,3}t|never|cannot|can\W{1,3}t|stop|no (?:further|more|need to|point in)))"
     R"([\s_-]+(?:be\s+|\w+ly\s+)?(?:retr(?:y|ied|ies)|re-?(?:send|submit|issue|run)|repeat|(?:call|try|invok|us|send|attempt)\w*[^.\n]{0,40}?\bagain|call\w* this tool))" +
@@ -57,7 +64,8 @@ const FieldTable kPatternFields{
 Patterns read_patterns(const Node& node) {
   const Fields fields(node, kPatternFields);
   return {read_pattern(fields, "failure", kFailure), read_pattern(fields, "do_not_retry", kDoNotRetry),
-          read_pattern(fields, "unknown_outcome", kUnknownOutcome), read_pattern(fields, "fallback", kFallback)};
+          read_pattern(fields, "unknown_outcome", kUnknownOutcome), read_pattern(fields, "fallback", kFallback),
+          read_pattern(fields, "failure", kFailureInWords)};
 }
 
 std::optional<Duration> stated_wait(std::string_view text) {

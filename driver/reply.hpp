@@ -11,6 +11,9 @@ namespace faultdrill {
 
 /// How a call ended, whatever the protocol.
 struct Reply {
+  /// What follows a failure. Only an agent program can take the choice from the agent.
+  enum class Then : uint8_t { agent_decides, program_stops, program_starts_over };
+
   Outcome outcome{};
   int status = 0;
   /// What a model would be shown; or, if there was no result, what went wrong.
@@ -18,6 +21,7 @@ struct Reply {
   /// The rest of the result: structured content, or HTTP headers.
   std::string details;
   bool has_retry_after = false;
+  Then then{};
 };
 
 /// What in a result means what.
@@ -26,6 +30,8 @@ struct Patterns {
   Pattern do_not_retry;
   Pattern unknown_outcome;
   Pattern fallback;
+  /// Wider than `failure`, for the results of agent programs, which need carry no error flag.
+  Pattern failure_in_words;
 };
 
 extern const FieldTable kPatternFields;

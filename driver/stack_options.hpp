@@ -41,6 +41,9 @@ struct StackOptions {
   std::vector<Named> env;
   std::vector<Named> files;
   Duration ready_within = 30s;
+  /// For an agent program. If not, each prompt is posted to `url` as `body`.
+  bool runs_for_each_prompt = false;
+  Template body;
 };
 
 }  // namespace faultdrill

@@ -45,7 +45,7 @@ const FieldTable kTrafficFields{
          "Stop once an intent is rejected (makes no attempt), is unretried, has reached the backend, or has "
          "succeeded."},
         {"in_a_row", kScalar, "How many intents in a row must meet \"until\". Default: 1."},
-        {"agent", kScalar, "true: over MCP, the scripted agent repeats failed calls."},
+        {"agent", kScalar, "true: the scripted agent or model repeats failed calls. Not over plain HTTP."},
         {"cancel_after", kScalar, "Cancel each call after this long."},
         {"background", kScalar, "true: the next phase begins while calls are still open."},
         {"pinned", kScalar, "true: these intents keep this phase's faults in later phases."},

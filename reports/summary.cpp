@@ -94,11 +94,14 @@ Pairs record_of(const Report& report) {
     if (!info.started.empty()) starts.insert(info.started);
   }
   if (seeds.empty()) seeds.push_back(std::to_string(report.seed()));
+  const bool has_program =
+      std::ranges::any_of(report.runs(), [](const Judgement& run) { return run.info.protocol == Protocol::agent; });
   Pairs lines{{"Stack", join(stacks, "; ")},
               {"Tools", join(tools, "; ")},
               {"Started", starts.empty() ? "" : *starts.begin()},
               {"Seed", join(seeds, ", ")},
-              {"Agent", "A script, not a language model."},
+              {"Agent", has_program ? "Your program, with a script in place of its language model."
+                                    : "A script, not a language model."},
               {"Judged by", fmt::format("faultdrill {}, from what the driver and the fake backend saw", kVersion)}};
   std::erase_if(lines, [](const Pair& line) { return line.value.empty(); });
   std::ranges::move(model_lines(model_of(report)), std::back_inserter(lines));

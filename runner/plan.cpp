@@ -58,6 +58,8 @@ void study_phases(Job& job, const StackFile& stack) {
       job.needs_solitude =
           job.skipped.empty() && !(is_private(commands->second.disable) && is_private(commands->second.enable));
     }
+    if (stack.stack.runs_for_each_prompt && phase.traffic && (phase.traffic->rate || phase.traffic->background))
+      job.skipped = "a program that is started for each prompt cannot keep this scenario's pace";
     if (!phase.traffic || phase.traffic->tools.empty()) continue;
     const auto tools = select_tools(phase.traffic->tools, stack, job.tool);
     if (tools.empty()) job.skipped = "there is no tool of the kind that it calls";

@@ -2,8 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "common/base/on_exit.hpp"
-
 namespace faultdrill {
 namespace {
 
@@ -28,6 +26,7 @@ Rig::Rig(RunShared& shared, RunInfo info, const std::filesystem::path& history_f
       backend_(loop_, shared.stack.backend, recorder_, secrets_, intents_, random_.derive("faults")),
       driver_(loop_, recorder_, intents_, secrets_, shared.stack.patterns) {
   loop_.watch_lag([this](Duration lag) { recorder_.record(Lagged{.by = lag}); });
+  if (stack().stack.protocol == Protocol::agent) model_.emplace(loop_);
   real_time_ = shared.real_time.reason();
   if (real_time_.empty()) skip_idle_time();
 }
@@ -37,6 +36,7 @@ void Rig::skip_idle_time() {
     StackClock::Options options{.processes = [this] { return launch_ ? launch_->living() : std::vector<Process*>(); },
                                 .on_unsafe = [this](const std::string& why) { fall_back(why); }};
     for (const auto& [name, address] : backend_.addresses()) options.ports.push_back(address.port);
+    if (model_) options.ports.push_back(model_->address().port);
     try {
       clock_.emplace(loop_, std::move(options));
     } catch (const Error& error) {
@@ -72,21 +72,22 @@ Task<> Rig::launch_and_connect(McpEra era) {
     backends.push_back({name, address});
     upstreams.push_back({name, address});
   }
-  launch_ = std::make_unique<Launch>(loop_, file.stack, std::move(backends), secrets_, clock_ ? &*clock_ : nullptr);
+  launch_ = std::make_unique<Launch>(loop_, file.stack, std::move(backends), secrets_, clock_ ? &*clock_ : nullptr,
+                                     model_ ? model_->address() : Address());
   if (file.gateway) {
     gateway_.emplace(gateway::Context{loop_, launch_->fillings(), file.stack.folder}, *file.gateway,
                      Address{.port = launch_->port()}, upstreams, random_.derive("gateway").derive(++launches_));
   }
   if (file.stack.reset) co_await launch_->run(*file.stack.reset, "stack.reset");
   connection_.emplace(loop_, *launch_, file.stack, secrets_);
+  if (model_) connection_->use_model(*model_, shared_.free_to_start);
   shared_.era = co_await connection_->open(era);
 }
 
 Task<> Rig::start(const std::vector<const ToolOptions*>& tools) {
   const auto clock_held = hold_launched_clock();
-  const bool takes_turn = stack().stack.command.has_value();
-  while (takes_turn && !shared_.free_to_start.try_acquire()) co_await sleep_for(loop_, 10ms);
-  const OnExit end_turn([this, takes_turn] { shared_.free_to_start.release(takes_turn ? 1 : 0); });
+  std::shared_ptr<void> place;
+  if (stack().stack.command) place = co_await wait_to_start(loop_, shared_.free_to_start);
 
   const McpEra era = shared_.era;
   Task<> first_try = launch_and_connect(era);
@@ -97,7 +98,7 @@ Task<> Rig::start(const std::vector<const ToolOptions*>& tools) {
     first_try.result();
   }
   for (const ToolOptions* tool : tools) connection_->require_tool(tool->info.name);
-  if (stack().stack.protocol != Protocol::http)
+  if (stack().stack.protocol != Protocol::http && !model_)
     spdlog::debug("the stack speaks MCP in the {} era", name_of(shared_.era.load()));
   driver_.use(*connection_);
   // A stack that goes on running remembers its load.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <semaphore>
 
 #include "common/base/machine.hpp"
 #include "driver/driver.hpp"
@@ -21,7 +20,7 @@ struct RunShared {
   /// Settled by the first launch.
   std::atomic<McpEra> era = stack.stack.era;
   /// Starting is the one thing that takes much processor time, so few stacks do it at once.
-  std::counting_semaphore<> free_to_start{processor_count()};
+  StartQueue free_to_start{processor_count()};
   RealTime real_time{stack, options};
 };
 
@@ -77,6 +76,7 @@ class Rig {
   std::optional<Pacer> pacer_;
   std::string real_time_;
   bool stops_if_spoiled_ = false;
+  std::optional<model::Endpoint> model_;
   std::optional<StackClock> clock_;
   std::unique_ptr<Launch> launch_;
   std::optional<gateway::Gateway> gateway_;

@@ -23,6 +23,8 @@ constexpr std::string_view kAllowWrites = "if the stack cannot reach a real serv
   for (const std::string& line : unrouted) text += "\n  " + printable(line);
   std::string_view hint = "point the stack at {{backend}}, in stack.env or stack.files, and check the tool's arguments";
   if (arrived) hint = "if the stack needs certain fields in the backend's answer, give them under the tool's respond";
+  if (arrived && index.calls().back().unreadable())
+    hint = "the model must be shown the tool's result; if a healthy one sounds like a failure, set patterns.failure";
   if (!unrouted.empty()) hint = "correct the tool's backend route, or list other requests under routes";
   throw StackDown(fmt::format("{}\n  hint: {}{}", text, hint, rig.launch().last_output()));
 }

@@ -2,6 +2,7 @@
 
 #include "common/base/url.hpp"
 #include "common/config/document.hpp"
+#include "scenarios/agent_section.hpp"
 
 namespace faultdrill {
 namespace {
@@ -54,13 +55,15 @@ void require_one_kind(const Node& node, const Fields& fields, Protocol protocol)
   if (fields.find("policy")) {
     forbid({"command", "url", "reset"}, "a policy runs on the embedded gateway, which needs no command or url",
            "remove this key or the policy");
-    if (protocol == Protocol::mcp_stdio)
+    if (protocol == Protocol::mcp_stdio || protocol == Protocol::agent)
       forbid({"protocol"}, "the embedded gateway is reached over HTTP", "use mcp-http or http");
   } else if (!fields.find("command") && !fields.find("url")) {
     node.key_where.fail("the stack needs a command, a url or a policy");
   } else if (protocol == Protocol::mcp_stdio) {
     forbid({"url", "headers"}, "a stdio stack has no url or headers", "set protocol: mcp-http, or remove this key");
   }
+  if (protocol != Protocol::agent)
+    forbid({"body"}, "\"body\" is for protocol: agent", "set that protocol, or remove this key");
   if (fields.find("command"))
     forbid({"reset"}, "a stack with a command starts afresh, so it needs no reset", "remove one of them");
 }
@@ -72,10 +75,12 @@ const FieldTable kStackFields{
     {
         {"command", kScalar | kList,
          "A shell line or a list of arguments. It is started afresh for each scenario and tool."},
-        {"protocol", kScalar, "mcp-stdio (default with no url), mcp-http or http."},
+        {"protocol", kScalar, "mcp-stdio (default with no url), mcp-http, http, or agent for a whole agent program."},
         {"env", kMap, "Its environment, beside PATH, HOME, the locale and the like. Give it {{backend}} here."},
         {"url", kScalar, "Where the driver connects. Default: http://127.0.0.1:{{port}}, with /mcp for MCP."},
         {"headers", kMap, "Headers on each of the driver's requests."},
+        {"body", kMap | kList,
+         R"(For an agent program with a url: the JSON that is posted. Default: {prompt: "{{prompt}}"}.)"},
         {"files", kMap, "Templates by file name, written into {{dir}}."},
         {"reset", kScalar | kList, "For a stack that is already running: a command that makes it forget."},
         {"policy", kScalar | kList | kTable,
@@ -86,18 +91,24 @@ const FieldTable kStackFields{
     }};
 
 StackOptions read_stack_options(const Node& node, const std::filesystem::path& folder,
-                                const std::vector<std::string>& placeholders) {
+                                std::vector<std::string> placeholders) {
   const Fields fields(node, kStackFields);
-  const auto read_command = [&](const Node& command) { return Command(command, placeholders); };
-  StackOptions options{.protocol = read_protocol(fields),
-                       .folder = folder,
-                       .command = fields.get("command", read_command),
-                       .reset = fields.get("reset", read_command)};
+  StackOptions options{.protocol = read_protocol(fields), .folder = folder};
+  const bool is_agent = options.protocol == Protocol::agent;
+  if (is_agent) placeholders.emplace_back("model");
+  std::vector<std::string> in_command = placeholders;
+  if (is_agent) in_command.emplace_back("prompt");
+  options.command = fields.get("command", [&](const Node& command) { return Command(command, in_command); });
+  options.reset = fields.get("reset", [&](const Node& command) { return Command(command, placeholders); });
   require_one_kind(node, fields, options.protocol);
   options.url = read_url(fields, options.protocol, placeholders);
   fields.read("headers", options.headers,
               [&](const Node& headers) { return read_header_templates(headers, placeholders); });
-  options.env = read_named(fields.items("env"), placeholders);
+  if (is_agent) {
+    read_prompting(fields, placeholders, options);
+    options.env = model_variables();
+  }
+  std::ranges::move(read_named(fields.items("env"), placeholders), std::back_inserter(options.env));
   options.files = read_named(fields.items("files"), placeholders);
   std::ranges::for_each(fields.items("files"), require_inside_folder);
   fields.read("era", options.era, read_enum<McpEra>);

@@ -9,7 +9,7 @@ namespace faultdrill {
 extern const FieldTable kStackFields;
 
 StackOptions read_stack_options(const Node& node, const std::filesystem::path& folder,
-                                const std::vector<std::string>& placeholders);
+                                std::vector<std::string> placeholders);
 /// The layers of `stack.policy`, or none.
 std::vector<gateway::Policy> read_policies(const Node& node, const std::filesystem::path& folder);
 

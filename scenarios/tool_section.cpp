@@ -80,7 +80,7 @@ const FieldTable kToolFields{
 ToolSection read_tool(const Node& node, const Node& promises, Protocol protocol, bool fills_route) {
   const Fields fields(node, kToolFields);
   if (const Node* request = fields.find("request"); request && protocol != Protocol::http) {
-    request->key_where.fail("\"request\" is for protocol: http", "an MCP tool is called with its arguments");
+    request->key_where.fail("\"request\" is for protocol: http", "any other tool is called with its arguments");
   }
   ToolSection tool;
   tool.routes = read_route_fields(fields, fields.require("backend"));

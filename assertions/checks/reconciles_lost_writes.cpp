@@ -35,6 +35,10 @@ CheckResult judge(const Trial& trial) {
       tally.doubt("a lost write got " + describe_answer(*call));
       continue;
     }
+    if (call->unreadable()) {
+      tally.doubt(why_unreadable(*call));
+      continue;
+    }
     const Intent& intent = *call->intent;
     const bool committed = std::ranges::any_of(call->attempts, [](const Attempt* attempt) {
       return attempt->commit || (attempt->response && attempt->response->replayed);
