@@ -18,10 +18,16 @@ void fail_loop(Tally& tally, const Trial& trial, const Intent& intent) {
   tally.fail(intent, expected, observed, [&] { return overview(intent.calls); });
 }
 
+/// A crash ends a loop too, so a pass shows how the program stopped.
+std::string_view how_stopped(const Call& last) {
+  const bool was_shown = last.ended->outcome != Outcome::unseen && last.ended->outcome != Outcome::broken;
+  return was_shown ? "the program withdrew the tool" : last.ended->text;
+}
+
 CheckResult judge(const Trial& trial) {
   Tally tally;
   size_t most_steps = 0;
-  size_t ended_by_program = 0;
+  std::string by_program;
   for (const Intent* intent : trial.intents()) {
     if (!intent->turn || intent->calls.empty() || !intent->calls.back()->ended) continue;
     const Call& last = *intent->calls.back();
@@ -36,10 +42,9 @@ CheckResult judge(const Trial& trial) {
                std::ranges::any_of(intent->calls, [](const Call* call) { return met_fault(*call); })) {
       tally.pass();
       most_steps = std::max(most_steps, intent->calls.size());
-      ended_by_program += reason == TurnEnd::program_stopped;
+      if (reason == TurnEnd::program_stopped) by_program = fmt::format("; {}", how_stopped(last));
     }
   }
-  const std::string by_program = ended_by_program == 0 ? "" : fmt::format("; the program ended {}", ended_by_program);
   return tally.conclude(fmt::format("{} stopped within {} in {}{}", actor(trial), counted(most_steps, "call"),
                                     counted(tally.passes(), "turn"), by_program),
                         "no failure reached the agent as one");

@@ -5,7 +5,7 @@ namespace faultdrill::model {
 namespace {
 
 Request read(const Json& body) {
-  Request request{.tools = callable_tools(body, "function.name")};
+  Request request = offer_of(body, "function.name");
   for (const Json& message : json_at(body, "messages")) {
     if (json_at(message, "role") == "assistant") continue;
     request.said.push_back({text_of(json_at(message, "content")), json_text(json_at(message, "tool_call_id"))});

@@ -39,7 +39,7 @@ bool Conversation::owns(const Said& said) const {
 }
 
 void Conversation::hear(const Request& request, bool may_call) {
-  if (!may_call) other_tools_ = request.tools;
+  if (!may_call) other_tools_ = request.forbids_calls ? std::vector<std::string>() : request.tools;
   asked_ |= may_call;
   changed_.notify();
   if (!has_open_call()) return;
@@ -56,7 +56,7 @@ void Conversation::hear(const Request& request, bool may_call) {
 }
 
 Task<std::optional<ToolCall>> Conversation::answer(Request request) {
-  const bool may_call = std::ranges::count(request.tools, tool_) > 0;
+  const bool may_call = !request.forbids_calls && (request.keeps_tools || std::ranges::count(request.tools, tool_) > 0);
   hear(request, may_call);
   if (!may_call) co_return std::nullopt;
   const size_t next = results_.size();

@@ -13,13 +13,12 @@ std::string text_of(const Json& content) {
   return join(texts, "\n");
 }
 
-std::vector<std::string> callable_tools(const Json& body, std::string_view name_path) {
-  if (json_at(body, "tool_choice") == "none" || json_at(body, "tool_choice.type") == "none") return {};
-  std::vector<std::string> names;
+Request offer_of(const Json& body, std::string_view name_path) {
+  Request request{.forbids_calls = json_at(body, "tool_choice") == "none" || json_at(body, "tool_choice.type") == "none"};
   for (const Json& tool : json_at(body, "tools")) {
-    if (const Json& name = json_at(tool, name_path); name.is_string()) names.push_back(json_text(name));
+    if (const Json& name = json_at(tool, name_path); name.is_string()) request.tools.push_back(json_text(name));
   }
-  return names;
+  return request;
 }
 
 std::string event_of(const Json& data) {

@@ -22,6 +22,9 @@ struct Request {
   std::vector<std::string> tools;
   /// In order, without the model's own words.
   std::vector<Said> said;
+  bool forbids_calls = false;
+  /// It continues a thread that the server keeps, and the tools with it.
+  bool keeps_tools = false;
 };
 
 struct ToolCall {
@@ -57,8 +60,8 @@ extern const Dialect kChatCompletions, kResponses, kMessages;
 
 /// The text of a string, or of a list of parts.
 std::string text_of(const Json& content);
-/// The names of a request's tools, found at that path in each. None if its `tool_choice` forbids them.
-std::vector<std::string> callable_tools(const Json& body, std::string_view name_path);
+/// A request with the body's tools, whose names are at that path in each.
+Request offer_of(const Json& body, std::string_view name_path);
 /// A server-sent event, named by its `type` if it has one.
 std::string event_of(const Json& data);
 

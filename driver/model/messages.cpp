@@ -11,7 +11,8 @@ Said read_block(const Json& block) {
 }
 
 Request read(const Json& body) {
-  Request request{.tools = callable_tools(body, "name")};
+  Request request = offer_of(body, "name");
+  request.keeps_tools = json_at(body, "thread.type") == "continue" && !body.contains("tools");
   for (const Json& message : json_at(body, "messages")) {
     if (json_at(message, "role") == "assistant") continue;
     // A string iterates as one block.

@@ -5,7 +5,7 @@ namespace faultdrill::model {
 namespace {
 
 Request read(const Json& body) {
-  Request request{.tools = callable_tools(body, "name")};
+  Request request = offer_of(body, "name");
   // A string iterates as one item.
   for (const Json& item : json_at(body, "input")) {
     if (json_at(item, "type") == "function_call_output") {

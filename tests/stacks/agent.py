@@ -1,0 +1,45 @@
+"""A small agent program for one prompt. Its arguments are quirks; without any, it loops on a vague error."""
+import json
+import os
+import socket
+import sys
+import time
+
+QUIRKS = dict(word.partition("=")[::2] for word in sys.argv[1:])
+
+
+def request(url, body=None):
+    """The status and the body. urllib would treble the start-up time."""
+    _, _, authority, path = url.split("/", 3)
+    data = json.dumps(body) if body else ""
+    with socket.create_connection(tuple(authority.split(":"))) as connection:
+        head = f"{'POST' if body else 'GET'} /{path} HTTP/1.1\r\nConnection: close\r\nContent-Length: {len(data)}"
+        connection.sendall(f"{head}\r\n\r\n{data}".encode())
+        head, _, text = connection.makefile(newline="").read().partition("\r\n\r\n")
+    return int(head.split()[1]), text
+
+
+def run_tool(name, arguments):
+    url = f"{os.environ['CRM_URL']}/invoices/{arguments['id']}"
+    status, text = request(url) if name == "get_invoice" else request(url + "/sends", arguments)
+    if status == 200:
+        return QUIRKS.get("healthy", text)
+    if "crash" in QUIRKS:
+        sys.exit(3)
+    time.sleep(float(QUIRKS.get("sleep", 0)))
+    return QUIRKS.get("says", "Something went wrong.")
+
+
+prompt = {"role": "user", "content": sys.stdin.read()}
+messages = [prompt]
+tools = [{"function": {"name": QUIRKS.get("prefix", "") + name}} for name in ("get_invoice", "send_invoice")]
+for step in range(int(QUIRKS.get("cap", 100))):
+    body = {"messages": messages, "tools": tools if step < int(QUIRKS.get("withdraw", 100)) else []}
+    message = json.loads(request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body)[1])["choices"][0]["message"]
+    if "tool_calls" not in message:
+        break
+    call = message["tool_calls"][0]
+    result = run_tool(call["function"]["name"], json.loads(call["function"]["arguments"]))
+    messages += [message, {"role": "tool", "tool_call_id": call["id"], "content": result}]
+    if "start-over" in QUIRKS and "wrong" in result:
+        messages = [prompt]
