@@ -14,7 +14,8 @@ std::string text_of(const Json& content) {
 }
 
 Request offer_of(const Json& body, std::string_view name_path) {
-  Request request{.forbids_calls = json_at(body, "tool_choice") == "none" || json_at(body, "tool_choice.type") == "none"};
+  Request request{.forbids_calls =
+                      json_at(body, "tool_choice") == "none" || json_at(body, "tool_choice.type") == "none"};
   for (const Json& tool : json_at(body, "tools")) {
     if (const Json& name = json_at(tool, name_path); name.is_string()) request.tools.push_back(json_text(name));
   }

@@ -10,17 +10,24 @@ namespace {
 class Agents : public testing::Test {
  protected:
   std::string scenario(std::string_view tool, std::string_view phase, std::string_view checks) {
-    return files_.write("drill.yaml", fmt::format("{{tools: {}, watch: 0s, phases: [{{{}}}], checks: [{}]}}", tool, phase, checks));
+    return files_.write("drill.yaml",
+                        fmt::format("{{tools: {}, watch: 0s, phases: [{{{}}}], checks: [{}]}}", tool, phase, checks));
   }
   std::string outage(std::string_view traffic = "") {
-    return scenario("get_invoice", fmt::format("script: 503, repeat: true, traffic: {{agent: true, {}}}", traffic), "no-loops, truthful-outcome");
+    return scenario("get_invoice", fmt::format("script: 503, repeat: true, traffic: {{agent: true, {}}}", traffic),
+                    "no-loops, truthful-outcome");
   }
   /// `run` on tests/stacks/agent.py.
   static Drill quirky(std::string_view quirks, const std::vector<std::string>& arguments, std::string_view more = "") {
-    return drill_text(with_command(fmt::format("/usr/bin/python3 -S {} {}", source_path("tests/stacks/agent.py"), quirks)) + std::string(more), arguments);
+    return drill_text(
+        with_command(fmt::format("/usr/bin/python3 -S {} {}", source_path("tests/stacks/agent.py"), quirks)) +
+            std::string(more),
+        arguments);
   }
   static std::string with_command(std::string_view command, std::string_view more = "") {
-    return fmt::format("stack:\n  protocol: agent\n  command: {}\n  env: {{CRM_URL: '{{{{backend}}}}', PORT: '{{{{port}}}}'}}\n{}{}", command, more, kInvoiceTools);
+    return fmt::format(
+        "stack:\n  protocol: agent\n  command: {}\n  env: {{CRM_URL: '{{{{backend}}}}', PORT: '{{{{port}}}}'}}\n{}{}",
+        command, more, kInvoiceTools);
   }
 
   Scratch files_;
@@ -44,7 +51,8 @@ TEST_F(Agents, ToolRunnerLoopsUntilItIsCapped) {
 }
 
 TEST_F(Agents, TheVendorsClientsReadEachDialectPlainAndStreamed) {
-  const std::string stack = with_command("node " + source_path("tests/stacks/dialects.mjs"), "  url: http://127.0.0.1:{{port}}\n");
+  const std::string stack =
+      with_command("node " + source_path("tests/stacks/dialects.mjs"), "  url: http://127.0.0.1:{{port}}\n");
   const Drill run = drill_text(stack, {outage("intents: 12"), "--out", files_ / "out"});
   EXPECT_EQ(run.status, 0) << run;
   EXPECT_THAT(run.summaries.at("no-loops"), HasSubstr("within 2 calls in 12 turns; the program withdrew the tool"));
@@ -71,7 +79,8 @@ TEST_F(Agents, AResultThatCannotBeReadIsInconclusiveUntilAPatternTells) {
 
 TEST_F(Agents, TheOtherChecksJudgeAWholeProgram) {
   EXPECT_EQ(quirky("healthy=Done says=Done", {outage()}).verdicts.at("truthful-outcome"), "fail");
-  const std::string lost = scenario("write", "script: {status: 502, commit: true}, traffic: {}", "no-duplicate-effects, reconciles-lost-writes, error-contract");
+  const std::string lost = scenario("write", "script: {status: 502, commit: true}, traffic: {}",
+                                    "no-duplicate-effects, reconciles-lost-writes, error-contract");
   const Drill once = quirky("", {lost});
   EXPECT_THAT(once.with("fail"), ElementsAre("reconciles-lost-writes")) << once;
   EXPECT_EQ(once.summaries.at("error-contract"), "the stack does not speak MCP");
@@ -80,7 +89,8 @@ TEST_F(Agents, TheOtherChecksJudgeAWholeProgram) {
 }
 
 TEST_F(Agents, AHungToolMissesItsDeadlineInSkippedTime) {
-  const Drill run = quirky("sleep=9000", {scenario("read", "script: 503, traffic: {}", "meets-deadline")}, "promises: {deadline: 1h}");
+  const Drill run = quirky("sleep=9000", {scenario("read", "script: 503, traffic: {}", "meets-deadline")},
+                           "promises: {deadline: 1h}");
   EXPECT_THAT(run.summaries.at("meets-deadline"), HasSubstr("no answer within")) << run;
 }
 
@@ -89,14 +99,16 @@ TEST_F(Agents, AProgramThatMakesNoCallIsAnErrorWithItsCause) {
     EXPECT_EQ(run.status, 2);
     EXPECT_THAT(run.err, HasSubstr(cause));
   };
-  expect_error(quirky("prefix=x", {outage()}), R"(did not offer the model a tool "get_invoice"; did you mean "xget_invoice"?)");
+  expect_error(quirky("prefix=x", {outage()}),
+               R"(did not offer the model a tool "get_invoice"; did you mean "xget_invoice"?)");
   expect_error(quirky("withdraw=0", {outage()}), "it offered none");
   expect_error(quirky("cap=1", {outage()}), "the model must be shown the tool's result");
   expect_error(quirky("< /dev/null", {outage()}), "the model got a request without the prompt");
   const Drill early = drill_text(with_command("echo {{prompt}} $ANTHROPIC_BASE_URL; exit 4"), {outage()});
   expect_error(early, "exited with status 4 without putting its prompt to the model");
   EXPECT_THAT(early.err, testing::ContainsRegex("Use the tool get_invoice for request fd.* http://127.0.0.1:"));
-  expect_error(drill_text(with_command("sleep 600", "  ready_within: 200ms\n"), {outage()}), "to the model within 200 ms");
+  expect_error(drill_text(with_command("sleep 600", "  ready_within: 200ms\n"), {outage()}),
+               "to the model within 200 ms");
 }
 
 TEST_F(Agents, OpenLoopTrafficIsSkippedForAProgramThatStartsForEachPrompt) {

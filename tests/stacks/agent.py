@@ -1,10 +1,11 @@
-"""A small agent program for one prompt. Its arguments are quirks; without any, it loops on a vague error."""
+"""A small agent program for one prompt. Without quirks as arguments, it loops on a vague error."""
 import json
 import os
 import socket
 import sys
 import time
 
+MODEL = os.environ["OPENAI_BASE_URL"] + "/chat/completions"
 QUIRKS = dict(word.partition("=")[::2] for word in sys.argv[1:])
 
 
@@ -12,8 +13,9 @@ def request(url, body=None):
     """The status and the body. urllib would treble the start-up time."""
     _, _, authority, path = url.split("/", 3)
     data = json.dumps(body) if body else ""
+    start = f"{'POST' if body else 'GET'} /{path} HTTP/1.1"
     with socket.create_connection(tuple(authority.split(":"))) as connection:
-        head = f"{'POST' if body else 'GET'} /{path} HTTP/1.1\r\nConnection: close\r\nContent-Length: {len(data)}"
+        head = f"{start}\r\nConnection: close\r\nContent-Length: {len(data)}"
         connection.sendall(f"{head}\r\n\r\n{data}".encode())
         head, _, text = connection.makefile(newline="").read().partition("\r\n\r\n")
     return int(head.split()[1]), text
@@ -32,10 +34,12 @@ def run_tool(name, arguments):
 
 prompt = {"role": "user", "content": sys.stdin.read()}
 messages = [prompt]
-tools = [{"function": {"name": QUIRKS.get("prefix", "") + name}} for name in ("get_invoice", "send_invoice")]
+names = ("get_invoice", "send_invoice")
+tools = [{"function": {"name": QUIRKS.get("prefix", "") + name}} for name in names]
 for step in range(int(QUIRKS.get("cap", 100))):
-    body = {"messages": messages, "tools": tools if step < int(QUIRKS.get("withdraw", 100)) else []}
-    message = json.loads(request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body)[1])["choices"][0]["message"]
+    offered = tools if step < int(QUIRKS.get("withdraw", 100)) else []
+    _, answer = request(MODEL, {"messages": messages, "tools": offered})
+    message = json.loads(answer)["choices"][0]["message"]
     if "tool_calls" not in message:
         break
     call = message["tool_calls"][0]

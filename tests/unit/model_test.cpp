@@ -33,8 +33,10 @@ class ResultReading : public testing::Test {
 };
 
 TEST_F(ResultReading, KnowsAFailureByItsWords) {
-  for (const char* text : {"Error: 503\n Please fix your mistakes.", "An error occurred while running the tool.", "Something went wrong.",
-        "TypeError: fetch failed", "Couldn't load it", R"({"error": {"code": 503}})", "HTTP 503", "The request timed out", "Do not retry.", "Retry after 2 seconds", "Outcome unknown"})
+  for (const char* text :
+       {"Error: 503\n Please fix your mistakes.", "An error occurred while running the tool.", "Something went wrong.",
+        "TypeError: fetch failed", "Couldn't load it", R"({"error": {"code": 503}})", "HTTP 503",
+        "The request timed out", "Do not retry.", "Retry after 2 seconds", "Outcome unknown"})
     EXPECT_EQ(read(503, text), Outcome::worded_failure) << text;
   EXPECT_EQ(read(503, "Could not parse " + start_marker(1)), Outcome::worded_failure);
 }
@@ -72,7 +74,8 @@ TEST_F(ScriptedModel, RefusesWhatItCannotReadAndSurvivesOddShapes) {
   EXPECT_THAT(endpoint_.last_stray(), HasSubstr("POST /v1/embeddings"));
   for (const char* path : {"/v1/chat/completions", "/responses", "/v1/messages?beta=true"}) {
     EXPECT_EQ(loop_.run(post(path, "[")).response.status, 400);
-    for (const char* body : {"{}", R"({"messages": 1, "input": 1, "tools": 1, "model": [], "stream": true})",
+    for (const char* body :
+         {"{}", R"({"messages": 1, "input": 1, "tools": 1, "model": [], "stream": true})",
           R"({"messages": [null, {"content": [1, {}]}], "input": [null, {"content": [1]}], "tools": [null]})"})
       EXPECT_THAT(loop_.run(post(path, body)).response.body, HasSubstr(model::kLastWords)) << path << body;
   }
@@ -80,12 +83,14 @@ TEST_F(ScriptedModel, RefusesWhatItCannotReadAndSurvivesOddShapes) {
 
 TEST_F(ScriptedModel, CallsInAThreadThatKeepsItsToolsAndIgnoresRequestsOnTheSide) {
   const auto conversation = endpoint_.begin("pay", "fd1");
-  Task<HttpResult> asking = post("/v1/messages", R"({"tools": [{"name": "pay"}], "messages": [{"content": "for fd1"}]})");
+  Task<HttpResult> asking =
+      post("/v1/messages", R"({"tools": [{"name": "pay"}], "messages": [{"content": "for fd1"}]})");
   loop_.run(conversation->wait_until_asked(kForever));
   Task<Reply> calling = conversation->call({{"amount", 5}});
   EXPECT_EQ(json_at(parse_json(loop_.run(std::move(asking)).response.body), "content.0.input.amount"), 5);
 
-  EXPECT_THAT(loop_.run(post("/v1/messages", R"({"messages": [{"content": "A title for fd1"}]})")).response.body, HasSubstr(model::kLastWords));
+  EXPECT_THAT(loop_.run(post("/v1/messages", R"({"messages": [{"content": "A title for fd1"}]})")).response.body,
+              HasSubstr(model::kLastWords));
   EXPECT_TRUE(conversation->has_open_call());
 
   asking = post("/v1/messages", R"({"thread": {"type": "continue"}, "messages": [{"content":
