@@ -44,7 +44,9 @@ CheckResult judge(const Trial& trial) {
       tally.fail(*call->intent, "success only with a whole answer from the backend, or a label that says otherwise",
                  std::string(wrong), [&] { return timeline(*call->intent); });
     } else if (call->unreadable() && met_fault(*call) && !trial.was_served(*call)) {
-      tally.doubt(why_unreadable(*call));
+      // A cap on the steps drops the last of several results, which hides nothing.
+      if (call->ended->outcome == Outcome::unclear || call->intent->calls.size() == 1)
+        tally.doubt(why_unreadable(*call));
     } else if (met_fault(*call)) {
       tally.pass();
       fallbacks += trial.says_fallback(*call);

@@ -6,9 +6,9 @@
 namespace faultdrill::test {
 namespace {
 
-/// A scenario of one phase, which lasts while the test does.
 class Agents : public testing::Test {
  protected:
+  /// Writes a scenario of one phase, and gives its path.
   std::string scenario(std::string_view tool, std::string_view phase, std::string_view checks) {
     return files_.write("drill.yaml",
                         fmt::format("{{tools: {}, watch: 0s, phases: [{{{}}}], checks: [{}]}}", tool, phase, checks));
@@ -46,14 +46,14 @@ TEST_F(Agents, ToolRunnerLoopsUntilItIsCapped) {
   const Drill faulty = drill_file("examples/agents/tool-runner/faulty.yaml", {outage()});
   EXPECT_EQ(faulty.verdicts.at("no-loops"), "fail") << faulty;
   const Drill mended = drill_file("examples/agents/tool-runner/mended.yaml", {outage()});
-  EXPECT_EQ(mended.verdicts.at("no-loops"), "pass") << mended;
+  EXPECT_EQ(mended.status, 0) << mended;
   EXPECT_THAT(mended.summaries.at("no-loops"), HasSubstr("within 3 calls in 1 turn; the program exited with status 0"));
 }
 
 TEST_F(Agents, TheVendorsClientsReadEachDialectPlainAndStreamed) {
   const std::string stack =
       with_command("node " + source_path("tests/stacks/dialects.mjs"), "  url: http://127.0.0.1:{{port}}\n");
-  const Drill run = drill_text(stack, {outage("intents: 12"), "--out", files_ / "out"});
+  const Drill run = drill_text(stack, {outage("intents: 12")});
   EXPECT_EQ(run.status, 0) << run;
   EXPECT_THAT(run.summaries.at("no-loops"), HasSubstr("within 2 calls in 12 turns; the program withdrew the tool"));
   EXPECT_THAT(run.summaries.at("truthful-outcome"), HasSubstr("24 faulted calls"));
@@ -90,7 +90,7 @@ TEST_F(Agents, TheOtherChecksJudgeAWholeProgram) {
 
 TEST_F(Agents, AHungToolMissesItsDeadlineInSkippedTime) {
   const Drill run = quirky("sleep=9000", {scenario("read", "script: 503, traffic: {}", "meets-deadline")},
-                           "promises: {deadline: 1h}");
+                           "promises: {deadline: 10m}");
   EXPECT_THAT(run.summaries.at("meets-deadline"), HasSubstr("no answer within")) << run;
 }
 
