@@ -50,6 +50,9 @@ struct ServeArguments {
   std::string file;
   std::string host = "127.0.0.1";
   uint16_t port = 8080;
+  bool tls = false;
+  std::string upstream;
+  std::string upstream_ca;
   std::string control_host = "127.0.0.1";
   uint16_t control_port = 0;
   std::string control_token;

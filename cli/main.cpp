@@ -120,6 +120,7 @@ void add_serve(CLI::App& app, Action& chosen) {
       ->type_name("");
   command.add_option("-p,--port", arguments.port, "0 takes a free one. Default: 8080")->type_name("N");
   command.add_option("--host", arguments.host, "Default: 127.0.0.1")->type_name("ADDRESS");
+  command.add_flag("--tls", arguments.tls, "Serves HTTPS, and prints the path of the CA to trust");
   command.add_option("--control-port", arguments.control_port, "The control API's port. Default: a free one")
       ->type_name("N");
   command.add_option("--control-host", arguments.control_host, "Off loopback it needs a token. Default: 127.0.0.1")

@@ -37,11 +37,12 @@ ExitCode serve_command(const ServeArguments& arguments, Interrupt& interrupt) {
   // Read first: g++ 12 destroys a nested aggregate twice if a later initializer throws.
   ServeFile file = file_of(arguments);
   const ServeOptions options{
-      .backend = {std::move(file), {arguments.host, arguments.port}, seed, arguments.out},
+      .backend = {std::move(file), {arguments.host, arguments.port, arguments.tls}, seed, arguments.out},
       .control = {{arguments.control_host, arguments.control_port}, arguments.control_token, arguments.allowed_hosts},
       .report = verdict_json,
       .on_listening = [&](const Address& backend, const Address& control) {
-        print(fmt::format("backend {}\ncontrol {}\nseed {}\n", backend.url(), control.url(), seed));
+        const std::string trust = backend.tls ? fmt::format("ca {}\n", backend.ca_file) : "";
+        print(fmt::format("backend {}\ncontrol {}\nseed {}\n{}", backend.url(), control.url(), seed, trust));
       }};
   const control::Totals totals = serve(options, interrupt);
   fmt::print(stderr, "{}, {}{}\n", counted(totals.requests, "request"), counted(totals.commits, "commit"),

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "common/net/authority.hpp"
 #include "driver/timeskip/stack_clock.hpp"
 
 namespace faultdrill {
@@ -48,6 +49,7 @@ Launch::Launch(Loop& loop, const StackOptions& options, std::vector<BackendAddre
 Filling Launch::filling(std::string_view name) const {
   if (name == "port") return {std::to_string(port())};
   if (name == "model") return {model_.url()};
+  if (name == "ca") return {own_ca_file()};
   if (name == "dir") return {folder_.path().string()};
   if (const auto variable = environment_filling(name)) {
     if (is_secret_name(name)) secrets_.add(variable->text);
@@ -67,8 +69,10 @@ Fillings Launch::fillings() const {
 
 Url Launch::url() const {
   const std::string text = options_.url.render(fillings());
-  if (const auto url = parse_url(text)) return *url;
-  throw Error("stack.url is not an http:// URL: " + printable(secrets_.excerpt(text, 200)));
+  auto url = parse_url(text);
+  if (!url) throw Error("stack.url is not an http:// or https:// URL: " + printable(secrets_.excerpt(text, 200)));
+  if (!options_.ca.empty()) url->address.ca_file = options_.folder / options_.ca.render(fillings());
+  return *url;
 }
 
 Pairs Launch::headers() const {
@@ -82,6 +86,8 @@ Pairs Launch::headers() const {
 
 Process::Options Launch::process_options(const Command& command) const {
   Pairs environment = inherited_environment();
+  if (std::ranges::any_of(backends_, [](const BackendAddress& backend) { return backend.address.tls; }))
+    std::ranges::move(trust_variables(), std::back_inserter(environment));
   for (const auto& variable : options_.env) {
     std::erase_if(environment, [&](const Pair& inherited) { return inherited.name == variable.name; });
     environment.push_back({variable.name, variable.value.render(fillings())});

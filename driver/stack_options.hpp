@@ -37,6 +37,7 @@ struct StackOptions {
   std::optional<Command> command;
   std::optional<Command> reset;
   Template url;
+  Template ca;
   std::vector<HeaderTemplate> headers;
   std::vector<Named> env;
   std::vector<Named> files;

@@ -65,11 +65,4 @@ HttpMessage proxy_response(const Job& job, Result result, Errors errors) {
   return response;
 }
 
-void drop_hop_headers(HttpMessage& message) {
-  std::erase_if(message.headers, [](const Pair& header) {
-    return std::ranges::any_of(name_list("Connection", "Keep-Alive", "Host", "Expect", "TE", "Upgrade"),
-                               [&](std::string_view name) { return equal_ignoring_case(name, header.name); });
-  });
-}
-
 }  // namespace faultdrill::gateway

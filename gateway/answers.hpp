@@ -10,7 +10,4 @@ Json tool_result(const Job& job, const Result& result, Errors errors);
 /// A proxy's response: the backend's own wherever that is the whole truth.
 HttpMessage proxy_response(const Job& job, Result result, Errors errors);
 
-/// Removes the headers that belong to one connection.
-void drop_hop_headers(HttpMessage& message);
-
 }  // namespace faultdrill::gateway

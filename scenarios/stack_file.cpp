@@ -1,42 +1,11 @@
 #include "scenarios/stack_file.hpp"
 
+#include "scenarios/backend_section.hpp"
 #include "scenarios/stack_section.hpp"
 #include "scenarios/tool_section.hpp"
 
 namespace faultdrill {
 namespace {
-
-const FieldTable kBackendFields{
-    "a backend", {{"listen", kScalar, "A fixed address, as in 127.0.0.1:9000. Default: a free loopback port."}}};
-
-Address read_listen(const Node& node) {
-  const Template text = Template::text(node);
-  text.allow_only({"env.*"});
-  const auto address =
-      parse_address(text.render([](std::string_view name) { return environment_filling(name).value_or(Filling()); }));
-  if (!address) node.fail("this is not an address", "write a host and a port, as in 127.0.0.1:9000");
-  return *address;
-}
-
-std::vector<BackendOptions::Listen> read_backends(const Node& node) {
-  std::vector<BackendOptions::Listen> backends;
-  for (const Node& backend : node.items) {
-    BackendOptions::Listen& named = backends.emplace_back();
-    named.name = node.is_list() ? read_text(backend) : backend.key;
-    if (node.is_map()) Fields(backend, kBackendFields).read("listen", named.address, read_listen);
-  }
-  if (backends.empty()) backends.emplace_back();
-  return backends;
-}
-
-std::vector<std::string> placeholders_for(const std::vector<BackendOptions::Listen>& backends) {
-  std::vector<std::string> names{"backend", "backend.port", "port", "dir", "env.*"};
-  for (const auto& backend : backends) {
-    if (!backend.name.empty())
-      names.insert(names.end(), {"backends." + backend.name, "backends." + backend.name + ".port"});
-  }
-  return names;
-}
 
 KillSwitch read_kill_switch(const Node& node, const std::vector<std::string>& placeholders) {
   const auto command = [&](const std::string& name) {
@@ -74,6 +43,7 @@ const FieldTable kStackFileFields{
         {"stack", kTable, "How to start the stack and reach it.", &kStackFields},
         {"tools", kMap, "Its tools, by name.", &kToolFields},
         {"promises", kTable, "What it is said to do.", &kPromiseFields},
+        {"backend", kTable, "The one backend, if it needs TLS, an upstream or a fixed address.", &kBackendFields},
         {"backends", kMap | kList, "Named backends, with the same routes and one ledger. Default: one.",
          &kBackendFields},
         {"routes", kList, "Supporting routes: answered and recorded, but not faulted or counted.",
@@ -89,7 +59,7 @@ StackFile read_stack_file(const Node& root, std::string path) {
   const std::filesystem::path folder =
       std::filesystem::path(path).has_parent_path() ? std::filesystem::path(path).parent_path() : ".";
   // Read first: g++ 12 destroys a nested aggregate twice if a later initializer throws.
-  BackendOptions backend{read_backends(or_nothing("backends"))};
+  BackendOptions backend = read_backends(fields, folder);
   Patterns patterns = read_patterns(or_nothing("patterns"));
   StackFile file{.path = std::move(path),
                  .backend = std::move(backend),

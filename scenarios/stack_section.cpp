@@ -41,7 +41,8 @@ Template read_url(const Fields& fields, Protocol protocol, const std::vector<std
   url.allow_only(placeholders);
   const std::string sample =
       url.render([](std::string_view name) { return environment_filling(name).value_or(Filling{"1"}); });
-  if (!parse_url(sample)) given->fail("this is not an http:// URL", "write it as in http://127.0.0.1:{{port}}/mcp");
+  if (!parse_url(sample))
+    given->fail("this is not an http:// or https:// URL", "write it as in http://127.0.0.1:{{port}}/mcp");
   return url;
 }
 
@@ -78,6 +79,7 @@ const FieldTable kStackFields{
         {"protocol", kScalar, "mcp-stdio (default with no url), mcp-http, http, or agent for a whole agent program."},
         {"env", kMap, "Its environment, beside PATH, HOME, the locale and the like. Give it {{backend}} here."},
         {"url", kScalar, "Where the driver connects. Default: http://127.0.0.1:{{port}}, with /mcp for MCP."},
+        {"ca", kScalar, "For an https url: a PEM file of certificates to trust beside the system's."},
         {"headers", kMap, "Headers on each of the driver's requests."},
         {"body", kMap | kList,
          R"(For an agent program with a url: the JSON that is posted. Default: {prompt: "{{prompt}}"}.)"},
@@ -109,6 +111,8 @@ StackOptions read_stack_options(const Node& node, const std::filesystem::path& f
     options.env = model_variables();
   }
   std::ranges::move(read_named(fields.items("env"), placeholders), std::back_inserter(options.env));
+  fields.read("ca", options.ca, Template::text);
+  options.ca.allow_only(placeholders);
   options.files = read_named(fields.items("files"), placeholders);
   std::ranges::for_each(fields.items("files"), require_inside_folder);
   fields.read("era", options.era, read_enum<McpEra>);

@@ -19,8 +19,12 @@ std::string_view value_or_empty(const Pairs& pairs, std::string_view name) {
   return value ? *value : std::string_view();
 }
 
-void set_value(Pairs& pairs, std::string_view name, std::string value) {
+void remove_value(Pairs& pairs, std::string_view name) {
   std::erase_if(pairs, [&](const Pair& pair) { return equal_ignoring_case(pair.name, name); });
+}
+
+void set_value(Pairs& pairs, std::string_view name, std::string value) {
+  remove_value(pairs, name);
   pairs.push_back({std::string(name), std::move(value)});
 }
 
@@ -73,6 +77,11 @@ std::string Address::authority() const {
   return contains(host, ":") ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
 }
 
+std::string Address::site() const {
+  const std::string whole = authority();
+  return port == (tls ? 443 : 80) ? whole.substr(0, whole.rfind(':')) : whole;
+}
+
 std::optional<Address> parse_address(std::string_view text) {
   const size_t colon = text.rfind(':');
   const auto port = parse_number<uint16_t>(text.substr(colon + 1));
@@ -85,16 +94,18 @@ std::optional<Address> parse_address(std::string_view text) {
 }
 
 std::optional<Url> parse_url(std::string_view text) {
-  constexpr std::string_view kScheme = "http://";
-  if (!equal_ignoring_case(text.substr(0, kScheme.size()), kScheme)) return std::nullopt;
+  const bool tls = equal_ignoring_case(text.substr(0, 5), "https");
+  const std::string_view scheme = tls ? "https://" : "http://";
+  if (!equal_ignoring_case(text.substr(0, scheme.size()), scheme)) return std::nullopt;
   if (text.find_first_of(" \r\n") != std::string_view::npos) return std::nullopt;
-  text.remove_prefix(kScheme.size());
+  text.remove_prefix(scheme.size());
   std::string authority(text.substr(0, text.find_first_of("/?")));
   const std::string_view target = text.substr(authority.size());
   if (authority.empty()) return std::nullopt;
-  if (!contains(authority, ":") || authority.ends_with(']')) authority += ":80";
-  const auto address = parse_address(authority);
+  if (!contains(authority, ":") || authority.ends_with(']')) authority += tls ? ":443" : ":80";
+  auto address = parse_address(authority);
   if (!address) return std::nullopt;
+  address->tls = tls;
   return Url{*address, fmt::format("{}{}", target.starts_with('/') ? "" : "/", target)};
 }
 

@@ -17,6 +17,7 @@ using Pairs = std::vector<Pair>;
 /// The first value under that name, in any letter case.
 const std::string* find_value(const Pairs& pairs, std::string_view name);
 std::string_view value_or_empty(const Pairs& pairs, std::string_view name);
+void remove_value(Pairs& pairs, std::string_view name);
 void set_value(Pairs& pairs, std::string_view name, std::string value);
 
 std::string percent_encoded(std::string_view text);
@@ -34,10 +35,15 @@ inline std::string_view query_of(std::string_view target) {
 struct Address {
   std::string host = "127.0.0.1";
   uint16_t port = 0;
+  bool tls = false;
+  /// For a client: certificates to trust beside the system's roots, or empty.
+  std::string ca_file;
 
   /// `host:port`, with brackets around an IPv6 host.
   [[nodiscard]] std::string authority() const;
-  [[nodiscard]] std::string url() const { return "http://" + authority(); }
+  /// The same without the scheme's usual port, as a Host header has it.
+  [[nodiscard]] std::string site() const;
+  [[nodiscard]] std::string url() const { return (tls ? "https://" : "http://") + authority(); }
 };
 
 /// `host:port`, `[::1]:port`, or a port alone, which means loopback.
@@ -48,7 +54,7 @@ struct Url {
   std::string target;
 };
 
-/// An `http://` URL.
+/// An `http://` or `https://` URL.
 std::optional<Url> parse_url(std::string_view text);
 
 }  // namespace faultdrill

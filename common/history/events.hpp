@@ -188,6 +188,8 @@ struct RequestArrived : Event {
   Digest payload = 0;
   Digest key = 0;
   Digest credentials = 0;
+  /// Whether its backend has an upstream.
+  bool upstream = false;
 
   void fields(auto& visit) {
     visit("id", id);
@@ -203,6 +205,7 @@ struct RequestArrived : Event {
     visit("payload", payload);
     visit("key", key);
     visit("credentials", credentials);
+    visit("upstream", upstream);
   }
 };
 
@@ -222,6 +225,8 @@ struct ResponseEnded : Event {
   /// The wait that the headers asked for, from when they were sent, and its form.
   Duration retry_after{};
   std::string_view retry_form;
+  /// The answer was a stream, and a fault kept some of its events back.
+  bool cut_stream = false;
 
   void fields(auto& visit) {
     visit("request", request);
@@ -231,6 +236,7 @@ struct ResponseEnded : Event {
     visit("since_head", since_head);
     visit("retry_after", retry_after);
     visit("retry_form", retry_form);
+    visit("cut_stream", cut_stream);
   }
 };
 
@@ -242,6 +248,21 @@ struct Committed : Event {
   void fields(auto& visit) {
     visit("id", id);
     visit("request", request);
+  }
+};
+
+/// The upstream did something with a request that leaves a verdict in doubt.
+struct UpstreamDoubted : Event {
+  static constexpr std::string_view kName = "upstream";
+  Id request = 0;
+  std::string_view problem;
+  /// It worked, but did not show whether it applied a write with a repeated key again.
+  bool unclear_repeat = false;
+
+  void fields(auto& visit) {
+    visit("request", request);
+    visit("problem", problem);
+    visit("unclear_repeat", unclear_repeat);
   }
 };
 

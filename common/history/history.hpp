@@ -27,8 +27,9 @@ class History {
  public:
   template <typename... Events>
   using Lists = std::tuple<std::deque<Events>...>;
-  using EventLists = Lists<RequestArrived, ResponseEnded, CallSent, CallEnded, IntentMade, Committed, TurnEnded,
-                           PhaseStarted, StackStarted, SwitchSet, Lagged, ClockSkipped, ClockHeld, RunEnded>;
+  using EventLists =
+      Lists<RequestArrived, ResponseEnded, CallSent, CallEnded, IntentMade, Committed, TurnEnded, PhaseStarted,
+            StackStarted, SwitchSet, Lagged, ClockSkipped, ClockHeld, UpstreamDoubted, RunEnded>;
 
   explicit History(RunInfo info) : info_(std::move(info)) {}
 

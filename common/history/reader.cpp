@@ -127,6 +127,9 @@ class HistoryReader {
   static bool fits(const History& all, const ResponseEnded& event) {
     return exists<RequestArrived>(all, event.request);
   }
+  static bool fits(const History& all, const UpstreamDoubted& event) {
+    return exists<RequestArrived>(all, event.request);
+  }
   static bool fits(const History& all, const Committed& event) { return exists<RequestArrived>(all, event.request); }
 
   std::filesystem::path path_;

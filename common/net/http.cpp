@@ -37,16 +37,27 @@ void append_head(std::string& out, const HttpMessage& message) {
   }
   out += "\r\n";
   for (const auto& [name, value] : message.headers) {
-    if (equal_ignoring_case(name, "Content-Length") || equal_ignoring_case(name, "Transfer-Encoding")) continue;
+    if (equal_ignoring_case(name, "Transfer-Encoding")) continue;
+    if (equal_ignoring_case(name, "Content-Length") && message.framing != HttpMessage::Framing::as_given) continue;
     out.append(name).append(": ").append(value);
     std::replace_if(
         out.end() - std::ssize(value), out.end(),
         [](char letter) { return letter == '\r' || letter == '\n' || letter == '\0'; }, ' ');
     out += "\r\n";
   }
+  if (message.framing == HttpMessage::Framing::chunks) out += "Transfer-Encoding: chunked\r\n";
+  if (message.framing != HttpMessage::Framing::length) return;
   const bool has_length = is_response ? status_has_body(message.status)
                                       : !message.body.empty() || (message.method != "GET" && message.method != "HEAD");
   if (has_length) out.append("Content-Length: ").append(fmt::format_int(message.body.size()).c_str()).append("\r\n");
+}
+
+void drop_hop_headers(HttpMessage& message) {
+  const std::string listed(message.header("Connection"));
+  for (const std::string_view name : split(listed, ',')) remove_value(message.headers, trim(name));
+  for (const char* name : {"Connection", "Expect", "Host", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization",
+                           "Proxy-Connection", "TE", "Trailer", "Transfer-Encoding", "Upgrade"})
+    remove_value(message.headers, name);
 }
 
 std::string format_http_date(WallTime time) {

@@ -40,8 +40,7 @@ Task<HttpResult> HttpClient::send(HttpMessage request, BodyWatcher watcher) {
   if (stream.state() == Stream::State::refused) co_return HttpResult{.failure = Failure::refused};
   stream.on_change([&changed] { changed.notify(); });
 
-  if (!find_value(request.headers, "Host"))
-    request.headers.insert(request.headers.begin(), {"Host", address_.authority()});
+  if (!find_value(request.headers, "Host")) request.headers.insert(request.headers.begin(), {"Host", address_.site()});
   std::string bytes;
   append_head(bytes, request);
   stream.write(bytes.append("\r\n").append(request.body));

@@ -27,7 +27,7 @@ class HttpClient {
 
   HttpClient(Loop& loop, Address address) : loop_(loop), address_(std::move(address)) {}
 
-  /// Cancelling the task hangs up.
+  /// Cancelling the task hangs up. Throws Error as Stream::connect does.
   Task<HttpResult> send(HttpMessage request, BodyWatcher watcher);
   Task<HttpResult> send(HttpMessage request) { return send(std::move(request), nullptr); }
 

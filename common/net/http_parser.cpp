@@ -31,8 +31,11 @@ class MessageFiller final : public http::basic_parser<kIsRequest> {
     return this->is_done() || ended_by_close ? Progress::complete : Progress::in_body;
   }
 
+  [[nodiscard]] int version() const { return version_; }
+
  private:
-  void on_request_impl(http::verb /*verb*/, View method, View target, int /*version*/, ErrorCode& /*error*/) override {
+  void on_request_impl(http::verb /*verb*/, View method, View target, int version, ErrorCode& /*error*/) override {
+    version_ = version;
     message_.method = method;
     message_.target = target;
   }
@@ -55,6 +58,7 @@ class MessageFiller final : public http::basic_parser<kIsRequest> {
   void on_finish_impl(ErrorCode& /*error*/) override {}
 
   HttpMessage& message_;
+  int version_ = 0;
 };
 
 }  // namespace
@@ -85,6 +89,8 @@ void HttpParser::restart() {
 Progress HttpParser::read(Stream& stream) {
   return beast_->request ? beast_->request->read(stream) : beast_->response->read(stream);
 }
+
+bool HttpParser::takes_chunks() const { return beast_->request && beast_->request->version() >= 11; }
 
 bool HttpParser::keeps_alive() const {
   return beast_->request ? beast_->request->keep_alive() : beast_->response->keep_alive();

@@ -23,6 +23,8 @@ class HttpParser {
 
   HttpMessage& message() { return message_; }
   [[nodiscard]] bool keeps_alive() const;
+  /// Whether the request is of HTTP/1.1, whose senders can read a body in chunks.
+  [[nodiscard]] bool takes_chunks() const;
 
  private:
   struct Beast;

@@ -26,6 +26,7 @@ class HttpExchange {
   /// For faults, which write raw bytes: what respond() would send before and after the blank line.
   [[nodiscard]] std::string head_for(const HttpMessage& response);
   [[nodiscard]] std::string_view body_for(const HttpMessage& response);
+  [[nodiscard]] bool takes_chunks() const { return parser_.takes_chunks(); }
   void write(std::string_view bytes) { stream_.write(bytes); }
   /// The connection ends when the handler does.
   void close() { keep_alive_ = false; }

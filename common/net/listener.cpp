@@ -7,6 +7,7 @@
 #include <random>
 
 #include "common/net/asio_address.hpp"
+#include "common/net/authority.hpp"
 
 namespace faultdrill {
 namespace {
@@ -54,7 +55,9 @@ struct Listener::Core : std::enable_shared_from_this<Core> {
         return;
       }
       self->accept_next();
-      self->on_connection(Stream(self->loop, peer.release(), Stream::Kind::tcp));
+      Stream stream(self->loop, peer.release(), Stream::Kind::tcp);
+      if (self->address.tls) stream.accept_tls(self->address.host);
+      self->on_connection(std::move(stream));
     });
   }
 
@@ -80,6 +83,7 @@ struct Listener::Core : std::enable_shared_from_this<Core> {
 Listener::Listener(Loop& loop, Address address, std::function<void(Stream)> on_connection)
     : core_(std::make_shared<Core>(loop, std::move(address), std::move(on_connection))) {
   core_->bind(true);
+  if (core_->address.tls) core_->address.ca_file = own_ca_file();
 }
 
 Listener::~Listener() { core_->close(); }

@@ -15,6 +15,7 @@ class Listener {
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
 
+  /// As a client needs it: with the port, and for TLS with the CA.
   [[nodiscard]] const Address& address() const;
   /// While it refuses, the port stays bound, so that nothing else takes it.
   void refuse(bool refusing);

@@ -10,6 +10,7 @@
 #include <csignal>
 
 #include "common/net/asio_address.hpp"
+#include "common/net/tls.hpp"
 #include "common/net/waiting.hpp"
 
 namespace faultdrill {
@@ -42,12 +43,31 @@ struct Stream::Core : std::enable_shared_from_this<Core> {
     descriptor.async_read_some(asio::buffer(chunk), [self = shared_from_this()](const ErrorCode& error, size_t bytes) {
       if (!self->descriptor.is_open()) return;
       self->input.erase(0, std::exchange(self->consumed, 0));
-      self->input.append(self->chunk.data(), bytes);
+      self->receive({self->chunk.data(), bytes});
       self->wire.received += bytes;
       if (error) self->state = error == asio::error::eof ? State::closed : State::reset;
       self->notify();
       if (self->descriptor.is_open()) self->read_more();
     });
+  }
+
+  void receive(std::string_view bytes) {
+    if (!tls) {
+      input += bytes;
+      return;
+    }
+    tls->receive(bytes, input);
+    send(tls->take_output());
+    if (tls->state() == Tls::State::closed) state = State::closed;
+    if (tls->state() == Tls::State::failed) state = State::reset;
+  }
+
+  void send(std::string_view bytes) {
+    if (output.empty() && !bytes.empty()) {
+      bytes.remove_prefix(write_some(bytes));
+      if (!bytes.empty()) write_when_ready();
+    }
+    output += bytes;
   }
 
   /// How many bytes are dealt with. After an error that is all of them: the reading side reports it.
@@ -78,6 +98,10 @@ struct Stream::Core : std::enable_shared_from_this<Core> {
 
   void close() {
     if (!descriptor.is_open()) return;
+    if (tls && state != State::reset && output.empty()) {
+      tls->close();
+      write_some(tls->take_output());
+    }
     if (kind == Kind::tcp) {
       // A child between fork and exec shares the socket, and would delay the FIN of a plain close.
       ::shutdown(descriptor.native_handle(), SHUT_WR);
@@ -94,6 +118,7 @@ struct Stream::Core : std::enable_shared_from_this<Core> {
   asio::posix::basic_stream_descriptor<Executor> descriptor;
   Kind kind;
   State state = State::open;
+  std::optional<Tls> tls;
   Wire wire;
   Loop::Wires::key_type ports;
   std::function<void()> on_change;
@@ -126,6 +151,26 @@ Stream& Stream::operator=(Stream&& other) noexcept {
 }
 
 Task<Stream> Stream::connect(Loop& loop, Address address) {
+  Signal changed(loop);
+  Stream stream = co_await connect_tcp(loop, address);
+  Core& core = *stream.core_;
+  if (!address.tls || core.state == State::refused) co_return stream;
+
+  Tls& tls = core.tls.emplace(Tls::client(address, loop.wall_now()));
+  core.send(tls.take_output());
+  core.on_change = [&changed] { changed.notify(); };
+  while (tls.state() == Tls::State::handshaking && core.state == State::open) co_await changed.wait();
+  core.on_change = nullptr;
+  if (tls.state() == Tls::State::failed)
+    throw Error("TLS with " + printable(address.authority()) + " failed: " + tls.problem());
+  // No request can have got through.
+  if (tls.state() == Tls::State::handshaking) core.state = State::refused;
+  co_return stream;
+}
+
+void Stream::accept_tls(const std::string& host) { core_->tls = Tls::server(host); }
+
+Task<Stream> Stream::connect_tcp(Loop& loop, Address address) {
   const auto clock_held = loop.hold_clock();
   for (const auto& endpoint : resolve(loop, address)) {
     asio::basic_stream_socket<asio::ip::tcp, Executor> socket(loop.io().get_executor());
@@ -158,11 +203,9 @@ Stream::State Stream::state() const { return core_->state; }
 
 void Stream::write(std::string_view bytes) {
   if (!core_->descriptor.is_open() || bytes.empty()) return;
-  if (core_->output.empty()) {
-    bytes.remove_prefix(core_->write_some(bytes));
-    if (!bytes.empty()) core_->write_when_ready();
-  }
-  core_->output += bytes;
+  if (!core_->tls) return core_->send(bytes);
+  core_->tls->send(bytes);
+  core_->send(core_->tls->take_output());
 }
 
 size_t Stream::unsent() const { return core_->output.size() - core_->flushed; }

@@ -10,8 +10,8 @@
 
 namespace faultdrill {
 
-/// A TCP connection or one end of a pipe. It reads ahead, so the peer's hang-up is seen at once. I/O errors are
-/// states, never exceptions. Destroying it closes it and drops what is unsent.
+/// A TCP connection, with or without TLS, or one end of a pipe. It reads ahead, so the peer's hang-up is seen at once.
+/// I/O errors are states, never exceptions. Destroying it closes it and drops what is unsent.
 class Stream {
  public:
   enum class State : uint8_t { open, closed, reset, refused };
@@ -23,8 +23,11 @@ class Stream {
   Stream& operator=(Stream&&) noexcept;
   ~Stream();
 
-  /// A stream in the state `refused` if nothing listens there. Throws Error if the host is unknown.
+  /// A stream in the state `refused` if nothing listens there. Throws Error if the host is unknown, or if TLS is
+  /// asked for and the peer does not speak it or cannot be verified.
   static Task<Stream> connect(Loop& loop, Address address);
+  /// Serves TLS as that host, on a connection that has just been accepted.
+  void accept_tls(const std::string& host);
 
   /// Called from the loop when input arrives or ends, or queued output has left. It may destroy the stream.
   void on_change(std::function<void()> callback);
@@ -45,6 +48,7 @@ class Stream {
  private:
   struct Core;
   explicit Stream(std::shared_ptr<Core> core) : core_(std::move(core)) {}
+  static Task<Stream> connect_tcp(Loop& loop, Address address);
 
   std::shared_ptr<Core> core_;
 };

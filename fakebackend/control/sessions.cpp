@@ -22,7 +22,7 @@ bool is_plain(std::string_view name) {
 Sessions::Sessions(Loop& loop, const Options& options)
     : loop_(loop),
       setup_(std::make_shared<const ServeFile>(options.file)),
-      host_(options.address.host),
+      address_(options.address),
       seed_(options.seed),
       folder_(options.folder) {
   add(std::string(kDefaultSession), options.address.port);
@@ -46,7 +46,8 @@ Session& Sessions::add(std::string name, uint16_t port) {
   if (sessions_.size() == kMostSessions)
     throw Rejection(409, fmt::format("the limit of {} open sessions is reached; delete one", kMostSessions));
   while (name.empty() || sessions_.contains(name)) name = fmt::format("s{}", ++unnamed_);
-  return sessions_.try_emplace(name, loop_, folder_, Session::Options{name, {host_, port}, seed_}, setup_)
+  return sessions_
+      .try_emplace(name, loop_, folder_, Session::Options{name, {address_.host, port, address_.tls}, seed_}, setup_)
       .first->second;
 }
 

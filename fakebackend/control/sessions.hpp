@@ -36,7 +36,7 @@ class Sessions {
  private:
   Loop& loop_;
   std::shared_ptr<const ServeFile> setup_;
-  std::string host_;
+  Address address_;
   uint64_t seed_;
   HistoryFolder folder_;
   size_t unnamed_ = 0;
