@@ -7,6 +7,7 @@
 #include <set>
 
 #include "assertions/checks.hpp"
+#include "assertions/upstream_doubt.hpp"
 
 namespace faultdrill {
 namespace {
@@ -47,6 +48,8 @@ CheckResult run_check(const Check& check, const Trial& trial, const Judgement& j
   if (!doubt.empty() && (result.verdict != Verdict::fail || may_be_misled)) {
     result = {.verdict = Verdict::inconclusive, .summary = std::move(doubt)};
   }
+  doubt = upstream_doubt(trial.index().history(), check.name, trial.tool().name, result.verdict);
+  if (!doubt.empty()) result = {.verdict = Verdict::inconclusive, .summary = std::move(doubt)};
   result.name = check.name;
   result.tool = trial.tool().name;
   for (const KnownFailure& known : trial.info().known) {
@@ -125,8 +128,8 @@ std::vector<std::string> describe_unrouted(const History& history) {
       continue;
     std::string path(path_of(request.target));
     if (request.intent != 0) replace_all(path, history.all<IntentMade>()[request.intent - 1].token, "{{token}}");
-    lines.push_back(
-        fmt::format("no route took {} {}, so it got 404; the nearest is {}", request.method, path, request.note));
+    lines.push_back(fmt::format("no route took {} {}, so it {}; the nearest is {}", request.method, path,
+                                request.upstream ? "was passed on with no fault" : "got 404", request.note));
   }
   return lines;
 }

@@ -121,6 +121,11 @@ void add_serve(CLI::App& app, Action& chosen) {
   command.add_option("-p,--port", arguments.port, "0 takes a free one. Default: 8080")->type_name("N");
   command.add_option("--host", arguments.host, "Default: 127.0.0.1")->type_name("ADDRESS");
   command.add_flag("--tls", arguments.tls, "Serves HTTPS, and prints the path of the CA to trust");
+  CLI::Option* upstream =
+      command.add_option("--upstream", arguments.upstream, "A real service to pass requests on to")->type_name("URL");
+  command.add_option("--upstream-ca", arguments.upstream_ca, "Certificates to trust for it, beside the system's")
+      ->type_name("FILE")
+      ->needs(upstream);
   command.add_option("--control-port", arguments.control_port, "The control API's port. Default: a free one")
       ->type_name("N");
   command.add_option("--control-host", arguments.control_host, "Off loopback it needs a token. Default: 127.0.0.1")

@@ -10,7 +10,8 @@ namespace faultdrill {
 namespace {
 
 ServeFile file_of(const ServeArguments& arguments) {
-  ServeFile file = arguments.file.empty() ? catch_all_serve_file() : read_serve_file(load_document(arguments.file));
+  ServeFile file =
+      arguments.file.empty() ? catch_all_serve_file() : read_serve_file(load_document(arguments.file), arguments.file);
   if (!arguments.script.empty()) {
     const std::vector<Step> steps = read_steps(parse_document("--script", arguments.script));
     for (Route& route : file.routes) route.script.steps = steps;
@@ -36,8 +37,11 @@ ExitCode serve_command(const ServeArguments& arguments, Interrupt& interrupt) {
   const uint64_t seed = seed_or_random(arguments.seed);
   // Read first: g++ 12 destroys a nested aggregate twice if a later initializer throws.
   ServeFile file = file_of(arguments);
+  std::map<std::string, Url> upstreams;
+  if (!arguments.upstream.empty()) upstreams[""] = read_upstream(arguments.upstream, arguments.upstream_ca);
   const ServeOptions options{
-      .backend = {std::move(file), {arguments.host, arguments.port, arguments.tls}, seed, arguments.out},
+      .backend =
+          {std::move(file), {arguments.host, arguments.port, arguments.tls}, seed, arguments.out, std::move(upstreams)},
       .control = {{arguments.control_host, arguments.control_port}, arguments.control_token, arguments.allowed_hosts},
       .report = verdict_json,
       .on_listening = [&](const Address& backend, const Address& control) {

@@ -26,6 +26,12 @@ Backend::Backend(Loop& loop, const BackendOptions& options, Recorder& recorder, 
   for (size_t position = 0; position < scripts_.size(); ++position) {
     set_route_script(position, options.routes[position].script);
   }
+  std::map<std::string, std::shared_ptr<Upstream>> by_url;
+  for (const auto& [name, url] : options.upstreams) {
+    std::shared_ptr<Upstream>& upstream = by_url[url.address.url() + url.target];
+    if (!upstream) upstream = std::make_shared<Upstream>(loop, url, recorder, service_.ledger());
+    upstreams_[name] = upstream;
+  }
   for (const auto& [name, address] : options.backends) {
     Server& server = servers_.emplace_back(Server{name});
     server.http = std::make_unique<HttpServer>(
@@ -92,12 +98,17 @@ Task<> Backend::handle(HttpExchange& exchange, std::string_view backend) {
   const HttpMessage& request = exchange.request();
   const Time now = loop_.now();
   TiedRequest tied = tie_request(request, router_, intents_, now);
-  RequestArrived arrived{
-      .id = ++requests_, .intent = tied.intent, .role = tied.role, .tie = tied.tie, .backend = backend};
+  RequestArrived arrived{.id = ++requests_,
+                         .intent = tied.intent,
+                         .role = tied.role,
+                         .tie = tied.tie,
+                         .backend = backend,
+                         .upstream = upstreams_.contains(backend)};
   if (tied.role == Role::unrouted) {
     const std::string nearest = router_.nearest_route(request);
     arrived.note = nearest;
     record_arrival(arrived, request);
+    if (arrived.upstream) return relay(exchange, arrived, {}, nullptr, 0s);
     return deliver(exchange, arrived.id,
                    {error_response(404, "No route takes this request; the nearest is " + nearest)}, nullptr, 0s);
   }
@@ -118,17 +129,47 @@ Task<> Backend::handle(HttpExchange& exchange, std::string_view backend) {
   }
   record_arrival(arrived, request);
   if (tied.role == Role::attempt && tied.intent != 0) intents_.attempt_arrived(tied.intent, tied.tie, now);
-  Service::Reply reply = service_.serve({view, arrived, key}, step ? *step : kHealthy);
   const Duration delay = step ? step->delay.draw(random) : 0s;
+  if (passes_on(arrived, view.route(), step ? *step : kHealthy))
+    return relay(exchange, arrived, view.match(), std::move(step), delay);
+  BackendReply reply = service_.serve({view, arrived, key}, step ? *step : kHealthy);
   return deliver(exchange, arrived.id, std::move(reply), std::move(step), delay);
 }
 
-Task<> Backend::deliver(HttpExchange& exchange, Id request, Service::Reply reply, std::shared_ptr<const Step> step,
+Task<> Backend::deliver(HttpExchange& exchange, Id request, BackendReply reply, std::shared_ptr<const Step> step,
                         Duration delay) {
-  Delivery delivery(delivery_, exchange, request, reply.replayed);
-  if (!step) co_return delivery.send(reply.response);
+  Delivery delivery(delivery_, exchange, request);
+  if (!step && reply.response.pieces.empty()) co_return delivery.send(reply);
   const std::shared_ptr<void> held = held_;
-  co_await delivery.send(std::move(reply.response), *step, delay);
+  const Step& taken = step ? *step : kHealthy;
+  co_await delivery.send(std::move(reply), taken, delay);
+}
+
+bool Backend::passes_on(const RequestArrived& arrived, const Route& route, const Step& step) const {
+  const bool is_kept = !passes_on_writes_ && arrived.role == Role::attempt && route.commits(arrived.method);
+  return arrived.upstream && step.commit_after && !route.answers_itself && !is_kept;
+}
+
+Task<> Backend::relay(HttpExchange& exchange, RequestArrived arrived, RouteMatch match,
+                      std::shared_ptr<const Step> step, Duration delay) {
+  Delivery delivery(delivery_, exchange, arrived.id);
+  const std::shared_ptr<void> held = held_;
+  const Time due = loop_.now() + delay;
+  const Step& taken = step ? *step : kHealthy;
+  const Route* route = match.route;
+  RequestView view(exchange.request(), std::move(match));
+  const std::string key = route ? view.idempotency_key() : "";
+  Upstream::Errand errand{.request = exchange.request(), .id = arrived.id, .origin = exchange.origin()};
+  if (route && route->commits(arrived.method)) errand.write = {route->tool, key, taken.commit_after.value_or(0s)};
+
+  // A fault that needs no answer does not wait for a write that is to land late.
+  const bool waits = !errand.write || errand.write->after == 0s || taken.sends_success_status();
+  Task<BackendReply> answer = upstreams_.find(arrived.backend)->second->pass_on(std::move(errand));
+  BackendReply reply{json_response(200, "")};
+  if (waits) reply = co_await answer;
+  answer = {};
+  if (step) service_.apply(*step, {view, arrived, key}, reply);
+  co_await delivery.send(std::move(reply), taken, due - loop_.now());
 }
 
 }  // namespace faultdrill

@@ -7,6 +7,7 @@
 #include "fakebackend/faults/delivery.hpp"
 #include "fakebackend/service.hpp"
 #include "fakebackend/tying.hpp"
+#include "fakebackend/upstream/upstream.hpp"
 
 namespace faultdrill {
 
@@ -19,6 +20,8 @@ struct BackendOptions {
   /// Named backends. They have the same routes and one ledger.
   std::vector<Listen> backends{{}};
   std::vector<Route> routes;
+  /// The real services that requests are passed on to, by the name of their backend.
+  std::map<std::string, Url> upstreams;
 };
 
 /// The fake backend. It records each request on arrival, applies the faults, and records how the response ended.
@@ -47,6 +50,9 @@ class Backend {
   /// Ends the waits of held requests: a delay is over, and a drip or a hang is reset.
   void release() { release_.notify(); }
 
+  /// From now on it answers attempts to write by itself, and leaves its upstreams' data as it is.
+  void keep_writes_from_upstreams() { passes_on_writes_ = false; }
+
   /// The handlers of an HttpServer, for an owner whose connections outlive this backend.
   Task<> handle(HttpExchange& exchange, std::string_view backend);
   bool drops_unread(const HttpMessage& request, std::string_view backend);
@@ -64,8 +70,12 @@ class Backend {
     std::unique_ptr<HttpServer> http;
   };
 
-  Task<> deliver(HttpExchange& exchange, Id request, Service::Reply reply, std::shared_ptr<const Step> step,
+  Task<> deliver(HttpExchange& exchange, Id request, BackendReply reply, std::shared_ptr<const Step> step,
                  Duration delay);
+  /// `match` has no route if the request is unrouted.
+  Task<> relay(HttpExchange& exchange, RequestArrived arrived, RouteMatch match, std::shared_ptr<const Step> step,
+               Duration delay);
+  [[nodiscard]] bool passes_on(const RequestArrived& arrived, const Route& route, const Step& step) const;
   ScriptRun* script_for(const TiedRequest& tied);
   void record_arrival(RequestArrived& arrived, const HttpMessage& request);
 
@@ -76,6 +86,9 @@ class Backend {
   Random random_;
   Router router_;
   Service service_;
+  /// By the name of their backend. Backends with the same URL share one.
+  std::map<std::string, std::shared_ptr<Upstream>, std::less<>> upstreams_;
+  bool passes_on_writes_ = true;
   Signal release_;
   Delivery::Context delivery_;
   /// By the route's position.

@@ -18,6 +18,15 @@ void Ledger::add(Write write, Duration delay, const std::string& key, const std:
   late_[kept->id] = loop_.at(due, land);
 }
 
+std::shared_ptr<void> Ledger::expect(Time due) {
+  settles_at_ = std::max(settles_at_, due);
+  return expected_;
+}
+
+Time Ledger::settles_at() const {
+  return expected_.use_count() > 1 ? std::max(settles_at_, loop_.now() + 10ms) : settles_at_;
+}
+
 const Ledger::Write* Ledger::find_key(const std::string& key) const {
   const auto found = by_key_.find(key);
   return found == by_key_.end() ? nullptr : found->second.get();

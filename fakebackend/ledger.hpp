@@ -28,6 +28,9 @@ class Ledger {
   /// Commits after `delay`, whatever the client does meanwhile. `handles` are the names that a lookup may give.
   void add(Write write, Duration delay, const std::string& key, const std::vector<std::string>& handles);
 
+  /// A write is pending while the result lives: one that goes to an upstream at `due`.
+  [[nodiscard]] std::shared_ptr<void> expect(Time due);
+
   /// A write that has landed or is about to, or null.
   [[nodiscard]] const Write* find_key(const std::string& key) const;
   /// A write that has landed, or null.
@@ -35,9 +38,9 @@ class Ledger {
 
   /// How many writes have landed, and how many are still to.
   [[nodiscard]] size_t commits() const { return writes_ - late_.size(); }
-  [[nodiscard]] size_t pending() const { return late_.size(); }
-  /// When the last late write lands, or a past time.
-  [[nodiscard]] Time settles_at() const { return settles_at_; }
+  [[nodiscard]] size_t pending() const { return late_.size() + expected_.use_count() - 1; }
+  /// When the last late write lands, or a past time. While an upstream has one, when to ask again.
+  [[nodiscard]] Time settles_at() const;
 
  private:
   Loop& loop_;
@@ -47,6 +50,7 @@ class Ledger {
   std::unordered_map<std::string, std::shared_ptr<const Write>> by_key_;
   std::unordered_map<std::string, std::shared_ptr<const Write>> by_handle_;
   std::map<Id, Timer> late_;
+  std::shared_ptr<void> expected_ = std::make_shared<int>();
 };
 
 }  // namespace faultdrill

@@ -14,6 +14,7 @@ class RequestView {
   ~RequestView();
 
   [[nodiscard]] const HttpMessage& request() const { return request_; }
+  [[nodiscard]] const RouteMatch& match() const { return match_; }
   [[nodiscard]] const Route& route() const { return *match_.route; }
   [[nodiscard]] const Pairs& parameters() const { return match_.parameters; }
 

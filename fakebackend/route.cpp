@@ -1,5 +1,7 @@
 #include "fakebackend/route.hpp"
 
+#include "fakebackend/openapi/openapi.hpp"
+
 namespace faultdrill {
 namespace {
 
@@ -12,7 +14,7 @@ constexpr Field kRespond{"respond", kTable, "The healthy answer. Default: 200 wi
 const FieldTable kLookupFields{"a lookup",
                                {{"match", kScalar, "The route, as in GET /invoices/{id}/sends."}, kFound, kMissing}};
 
-Route read_lookup(const Node& node, const Fields& beside) {
+Route read_lookup(const Node& node, const Fields& beside, const OpenApi& api) {
   Route lookup{.role = Role::lookup};
   const auto read_answers = [&](const Fields& fields) {
     fields.read("found", lookup.respond, read_answer);
@@ -20,7 +22,8 @@ Route read_lookup(const Node& node, const Fields& beside) {
   };
   read_answers(beside);
   if (node.is_map()) read_answers(Fields(node, kLookupFields));
-  lookup.match = RoutePattern(node.is_map() ? Fields(node, kLookupFields).require("match") : node);
+  lookup.match = RoutePattern(api.route_named(node.is_map() ? Fields(node, kLookupFields).require("match") : node));
+  api.describe(lookup, node);
   // An empty list, say, is a successful answer.
   if (lookup.missing.body && lookup.missing.status == 0) lookup.missing.status = 200;
   return lookup;
@@ -52,8 +55,8 @@ std::vector<Field> route_fields() {
   };
 }
 
-std::vector<Route> read_route_fields(const Fields& fields, const Node& pattern) {
-  Route route{.match = RoutePattern(pattern), .idempotency = "Idempotency-Key"};
+std::vector<Route> read_route_fields(const Fields& fields, const Node& pattern, const OpenApi& api) {
+  Route route{.match = RoutePattern(api.route_named(pattern)), .idempotency = std::string(kUsualIdempotency)};
   fields.read("respond", route.respond, read_answer);
   fields.read("effect", route.effect, read_enum<Effect>);
   fields.read("idempotency", route.idempotency, read_text);
@@ -61,10 +64,12 @@ std::vector<Route> read_route_fields(const Fields& fields, const Node& pattern) 
   if (lower(route.idempotency) == "none" || lower(route.idempotency) == "false") route.idempotency.clear();
   require_known_parameters(route.respond, route.match);
 
+  api.describe(route, pattern);
+
   const Node* lookup = fields.find("lookup");
   route.has_lookup = lookup != nullptr;
   if (lookup) {
-    std::vector<Route> both{route, read_lookup(*lookup, fields)};
+    std::vector<Route> both{route, read_lookup(*lookup, fields, api)};
     both.back().idempotency = route.idempotency;
     return both;
   }
@@ -78,14 +83,21 @@ std::vector<Route> read_route_fields(const Fields& fields, const Node& pattern) 
 const FieldTable kSupportRouteFields{"a supporting route",
                                      {{"match", kScalar, "The route, as in POST /oauth/token."}, kRespond}};
 
-Route read_support_route(const Node& node) {
-  if (node.is_scalar()) return {.match = RoutePattern(node), .role = Role::support};
-  const Fields fields(node, kSupportRouteFields);
+Route read_support_route(const Node& node, const OpenApi& api) {
   Route route{.role = Role::support};
-  route.match = RoutePattern(fields.require("match"));
-  fields.read("respond", route.respond, read_answer);
-  require_known_parameters(route.respond, route.match);
+  if (node.is_scalar()) {
+    route.match = RoutePattern(api.route_named(node));
+  } else {
+    const Fields fields(node, kSupportRouteFields);
+    route.match = RoutePattern(api.route_named(fields.require("match")));
+    fields.read("respond", route.respond, read_answer);
+    route.answers_itself = fields.find("respond") != nullptr;
+    require_known_parameters(route.respond, route.match);
+  }
+  api.describe(route, node);
   return route;
 }
+
+Route read_support_route(const Node& node) { return read_support_route(node, OpenApi()); }
 
 }  // namespace faultdrill

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "fakebackend/faults/script.hpp"
 
 namespace faultdrill {
+
+class OpenApi;
 
 struct Route {
   RoutePattern match;
@@ -25,15 +28,29 @@ struct Route {
   /// Whether the ledger must be able to find its writes again.
   bool has_lookup = false;
   Script script;
+  /// The same route under other base paths.
+  std::vector<RoutePattern> aliases;
+  /// The answer that an OpenAPI file gives, if any. `respond` is laid over it.
+  std::shared_future<Answer> described;
+  /// A supporting route with a `respond`, which is not passed on to an upstream.
+  bool answers_itself = false;
+
+  /// Whether a request with that method is a write for the ledger.
+  [[nodiscard]] bool commits(std::string_view method) const {
+    return role == Role::attempt && effect.value_or(effect_of_method(method)) != Effect::read;
+  }
 };
+
+inline constexpr std::string_view kUsualIdempotency = "Idempotency-Key";
 
 /// The keys that a tool in a stack file and a route in a serve file share.
 std::vector<Field> route_fields();
 /// The route, and then its lookup if it has one.
-std::vector<Route> read_route_fields(const Fields& fields, const Node& pattern);
+std::vector<Route> read_route_fields(const Fields& fields, const Node& pattern, const OpenApi& api);
 
 extern const FieldTable kSupportRouteFields;
 /// `GET /health` or `{match, respond}`.
+Route read_support_route(const Node& node, const OpenApi& api);
 Route read_support_route(const Node& node);
 
 }  // namespace faultdrill

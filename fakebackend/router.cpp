@@ -6,22 +6,27 @@ namespace faultdrill {
 
 Router::Router(std::vector<Route> routes) : routes_(std::move(routes)) {
   for (const Route& route : routes_) {
-    Branch* branch = &root_;
-    for (const RoutePattern::Piece& piece : route.match.segments()) {
-      std::unique_ptr<Branch>& next = piece.parameter.empty() ? branch->literals[piece.prefix] : branch->parameter;
-      if (!next) next = std::make_unique<Branch>();
-      branch = next.get();
-    }
-    branch->routes.push_back(&route);
+    add(route, route.match);
+    for (const RoutePattern& alias : route.aliases) add(route, alias);
   }
+}
+
+void Router::add(const Route& route, const RoutePattern& pattern) {
+  Branch* branch = &root_;
+  for (const RoutePattern::Piece& piece : pattern.segments()) {
+    std::unique_ptr<Branch>& next = piece.parameter.empty() ? branch->literals[piece.prefix] : branch->parameter;
+    if (!next) next = std::make_unique<Branch>();
+    branch = next.get();
+  }
+  branch->routes.emplace_back(&route, &pattern);
 }
 
 void Router::collect(const Branch& branch, std::string_view rest, const HttpMessage& request,
                      std::vector<RouteMatch>& found) {
-  for (const Route* route : branch.routes) {
-    if (!rest.empty() && !route->match.takes_rest()) continue;
-    if (auto parameters = route->match.match(request.method, request.target))
-      found.push_back({route, std::move(*parameters)});
+  for (const auto& [route, pattern] : branch.routes) {
+    if (!rest.empty() && !pattern->takes_rest()) continue;
+    if (auto parameters = pattern->match(request.method, request.target))
+      found.push_back({route, std::move(*parameters), pattern->specificity()});
   }
   if (rest.empty()) return;
   const std::string_view segment = rest.substr(1, rest.find('/', 1) - 1);
@@ -36,8 +41,7 @@ std::vector<RouteMatch> Router::match(const HttpMessage& request) const {
   std::vector<RouteMatch> found;
   collect(root_, path_of(request.target), request, found);
   std::ranges::sort(found, [](const RouteMatch& left, const RouteMatch& right) {
-    return std::pair(right.route->match.specificity(), left.route) <
-           std::pair(left.route->match.specificity(), right.route);
+    return std::pair(right.specificity, left.route) < std::pair(left.specificity, right.route);
   });
   return found;
 }

@@ -11,6 +11,8 @@ namespace faultdrill {
 struct RouteMatch {
   const Route* route = nullptr;
   Pairs parameters;
+  /// Of the pattern that took the request.
+  size_t specificity = 0;
 };
 
 /// Finds a request's routes in time that does not grow with their number.
@@ -30,9 +32,10 @@ class Router {
   struct Branch {
     std::map<std::string, std::unique_ptr<Branch>, std::less<>> literals;
     std::unique_ptr<Branch> parameter;
-    std::vector<const Route*> routes;
+    std::vector<std::pair<const Route*, const RoutePattern*>> routes;
   };
 
+  void add(const Route& route, const RoutePattern& pattern);
   static void collect(const Branch& branch, std::string_view rest, const HttpMessage& request,
                       std::vector<RouteMatch>& found);
 

@@ -1,6 +1,9 @@
 #include "fakebackend/serve_file.hpp"
 
+#include <set>
+
 #include "common/config/document.hpp"
+#include "fakebackend/openapi/openapi.hpp"
 
 namespace faultdrill {
 namespace {
@@ -45,11 +48,12 @@ Node promises_in(const Fields& fields) {
   return given ? *given : Node{.kind = Node::Kind::map};
 }
 
-void add_route(ServeFile& file, const Fields& fields, const Node& shared_promises) {
-  std::vector<Route> routes = read_route_fields(fields, fields.require("match"));
+void add_route(ServeFile& file, const Fields& fields, const Node& shared_promises, const OpenApi& api) {
+  std::vector<Route> routes = read_route_fields(fields, fields.require("match"), api);
   Route& route = routes.front();
   route.script = read_script_fields(fields, Script::Per::route);
-  const std::string name = fields.get("name", read_text).value_or(route.match.text());
+  const std::string& match = fields.require("match").text;
+  const std::string name = fields.get("name", read_text).value_or(contains(match, " /") ? route.match.text() : match);
   if (fields.find("name") && (name.empty() || std::ranges::count(file.routes, name, &Route::tool) > 0))
     fields.require("name").fail("each route needs a name of its own");
 
@@ -63,6 +67,22 @@ void add_route(ServeFile& file, const Fields& fields, const Node& shared_promise
   std::ranges::move(routes, std::back_inserter(file.routes));
 }
 
+/// Makes each operation a route that can be faulted.
+void add_operations(ServeFile& file, const OpenApi& api, const Node& promises) {
+  std::set<std::string> names{""};
+  file.routes = api.other_routes({}, Role::attempt);
+  for (Route& route : file.routes) {
+    if (!names.insert(route.tool).second) route.tool = route.match.text();
+    route.idempotency = kUsualIdempotency;
+    file.tools.push_back({route.tool, effect_of_method(route.match.method()), route.match.text(), route.idempotency,
+                          read_promises(promises), promises});
+  }
+}
+
+bool is_openapi(const Node& root) {
+  return root.find("swagger") || (root.find("openapi") && (root.find("info") || root.find("paths")));
+}
+
 }  // namespace
 
 const FieldTable kServeFileFields{
@@ -70,18 +90,32 @@ const FieldTable kServeFileFields{
     {
         {"routes", kList, "The routes. The most specific one takes a request; with none, the answer is 404.",
          &kRouteFields},
+        kOpenApiField,
         {"refuse", kTable, "A time in which connections are refused.", &kRefusalFields},
         {"promises", kTable, "What the client says it does. Calls marked through the control API are held to them.",
          &kPromiseFields},
         {"checks", kScalar | kList, "The checks in a verdict. Default: all that the backend's view allows."},
     }};
 
-ServeFile read_serve_file(const Node& root) {
+ServeFile read_serve_file(const Node& root, const std::filesystem::path& path) {
+  if (const Node* named = root.find("openapi"); named && path.empty())
+    named->key_where.fail("an OpenAPI file is read only at the start", "give it to faultdrill serve");
+  if (is_openapi(root)) {
+    ServeFile file{.checks = kChecks};
+    add_operations(file, OpenApi(root, path), {.kind = Node::Kind::map});
+    return file;
+  }
   const Fields fields(root, kServeFileFields);
   ServeFile file{.refuse = fields.get("refuse", read_refusal),
                  .checks = fields.get("checks", read_checks).value_or(kChecks)};
   const Node promises = promises_in(fields);
-  for (const Node& node : fields.require("routes").items) add_route(file, Fields(node, kRouteFields), promises);
+  const OpenApi api = read_openapi(fields, path.parent_path());
+  if (fields.find("openapi") && !fields.find("routes")) {
+    add_operations(file, api, promises);
+    return file;
+  }
+  for (const Node& node : fields.require("routes").items) add_route(file, Fields(node, kRouteFields), promises, api);
+  std::ranges::move(api.other_routes(file.routes, Role::support), std::back_inserter(file.routes));
   return file;
 }
 

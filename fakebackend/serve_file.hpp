@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 
 #include "common/history/run_info.hpp"
@@ -23,7 +24,9 @@ struct ServeFile {
 };
 
 extern const FieldTable kServeFileFields;
-ServeFile read_serve_file(const Node& root);
+/// `path` is where the text came from. Text with none, as from the control API, cannot name other files.
+/// An OpenAPI file stands for a serve file that names it and has no routes of its own.
+ServeFile read_serve_file(const Node& root, const std::filesystem::path& path = {});
 /// One route that takes every request.
 ServeFile catch_all_serve_file();
 

@@ -45,34 +45,40 @@ std::vector<std::string> handles_in_lookup(const Service::Visit& visit) {
 
 }  // namespace
 
-Service::Reply Service::serve(const Visit& visit, const Step& step) {
-  const Route& route = visit.view.route();
-  Reply reply;
+BackendReply Service::serve(const Visit& visit, const Step& step) {
+  BackendReply reply;
   if (visit.arrived.role == Role::lookup) {
     reply.response = look_up(visit);
-  } else if (route.role == Role::attempt &&
-             route.effect.value_or(effect_of_method(visit.arrived.method)) != Effect::read) {
+  } else if (visit.view.route().commits(visit.arrived.method)) {
     reply = write(visit, step.commit_after);
   } else {
     reply.response = healthy_answer(visit, 0);
   }
-  if (step.answer.status != 0 && !is_success(step.answer.status)) reply = {error_response(step.answer.status)};
-  lay_over(reply.response, step.answer, visit, 0);
+  apply(step, visit, reply);
   return reply;
 }
 
-Service::Reply Service::write(const Visit& visit, std::optional<Duration> commit_after) {
+void Service::apply(const Step& step, const Visit& visit, BackendReply& reply) {
+  if (step.answer.status != 0 && !is_success(step.answer.status)) reply = {error_response(step.answer.status)};
+  if (step.answer.has_body()) {
+    reply.feed = nullptr;
+    remove_value(reply.response.headers, "Content-Encoding");
+  }
+  lay_over(reply.response, step.answer, visit, 0);
+}
+
+BackendReply Service::write(const Visit& visit, std::optional<Duration> commit_after) {
   if (const Ledger::Write* earlier = visit.key.empty() ? nullptr : ledger_.find_key(visit.key)) {
     if (earlier->payload != visit.arrived.payload)
       return {error_response(422, "This idempotency key was used with another payload")};
     if (!earlier->landed) return {error_response(409, "A request with this idempotency key is still in progress")};
-    Reply replay{earlier->answer, true};
+    BackendReply replay{earlier->answer, true};
     replay.response.headers.push_back({"Idempotent-Replayed", "true"});
     return replay;
   }
   if (!commit_after) return {healthy_answer(visit, 0)};
   const Id commit = ledger_.next_id();
-  Reply reply{healthy_answer(visit, commit)};
+  BackendReply reply{healthy_answer(visit, commit)};
   ledger_.add({.request = visit.arrived.id, .payload = visit.arrived.payload, .answer = reply.response}, *commit_after,
               visit.key, handles_of_write(visit, commit));
   return reply;
@@ -84,6 +90,7 @@ HttpMessage Service::look_up(const Visit& visit) {
     if (const Ledger::Write* found = ledger_.find_handle(handle)) {
       HttpMessage response = found->answer;
       response.status = 200;
+      if (route.described.valid()) lay_over(response, route.described.get(), visit, found->id);
       lay_over(response, route.respond, visit, found->id);
       return response;
     }
@@ -94,9 +101,10 @@ HttpMessage Service::look_up(const Visit& visit) {
 }
 
 HttpMessage Service::healthy_answer(const Visit& visit, Id commit) {
-  const Answer& respond = visit.view.route().respond;
+  const Route& route = visit.view.route();
+  const Answer* described = route.described.valid() ? &route.described.get() : nullptr;
   HttpMessage response = json_response(200, "");
-  if (!respond.body) {
+  if (!route.respond.has_body() && !(described && described->has_body())) {
     const Pairs& parameters = visit.view.parameters();
     std::string& body = response.body;
     body.reserve(96);
@@ -104,7 +112,8 @@ HttpMessage Service::healthy_answer(const Visit& visit, Id commit) {
     append_json_escaped(body, parameters.empty() ? std::to_string(visit.arrived.id) : parameters.back().value);
     body.append(R"(","ok":true,"end":")").append(end_marker(visit.arrived.id)).append(R"("})");
   }
-  lay_over(response, respond, visit, commit);
+  if (described) lay_over(response, *described, visit, commit);
+  lay_over(response, route.respond, visit, commit);
   return response;
 }
 
@@ -112,6 +121,8 @@ void Service::lay_over(HttpMessage& response, const Answer& answer, const Visit&
   const auto fill = [&](std::string_view name) -> Filling {
     if (name == "commit.id") return {std::to_string(commit)};
     if (name == "request.id") return {std::to_string(visit.arrived.id)};
+    if (name == "start") return {start_marker(visit.arrived.id)};
+    if (name == "end") return {end_marker(visit.arrived.id)};
     if (name == "now") return {format_iso_time(loop_.wall_now())};
     if (name != "token" && name != "number" && name != "uuid") return visit.view.filling(name);
     Random random = random_.derive(visit.arrived.id);

@@ -2,6 +2,7 @@
 
 #include "common/history/intent_table.hpp"
 #include "fakebackend/ledger.hpp"
+#include "fakebackend/reply.hpp"
 #include "fakebackend/request_view.hpp"
 
 namespace faultdrill {
@@ -14,21 +15,20 @@ class Service {
     const RequestArrived& arrived;
     const std::string& key;
   };
-  struct Reply {
-    HttpMessage response;
-    bool replayed = false;
-  };
 
   Service(Loop& loop, Recorder& recorder, const IntentTable& intents, Random random)
       : loop_(loop), intents_(intents), random_(random), ledger_(loop, recorder) {}
 
   /// The step decides whether a write commits, and its status and body replace the service's own.
-  Reply serve(const Visit& visit, const Step& step);
+  BackendReply serve(const Visit& visit, const Step& step);
+  /// Lays the step's status and body over a reply from elsewhere.
+  void apply(const Step& step, const Visit& visit, BackendReply& reply);
 
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  Ledger& ledger() { return ledger_; }
 
  private:
-  Reply write(const Visit& visit, std::optional<Duration> commit_after);
+  BackendReply write(const Visit& visit, std::optional<Duration> commit_after);
   HttpMessage look_up(const Visit& visit);
   HttpMessage healthy_answer(const Visit& visit, Id commit);
   void lay_over(HttpMessage& response, const Answer& answer, const Visit& visit, Id commit);

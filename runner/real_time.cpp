@@ -25,6 +25,8 @@ RealTime::RealTime(const StackFile& stack, const RunOptions& options) {
     reason_ = "--real-time was given";
   } else if (stack.is_already_running()) {
     reason_ = "the stack is already running, so it cannot share the clock";
+  } else if (!stack.backend.upstreams.empty()) {
+    reason_ = "requests are passed on to an upstream, which cannot share the clock";
   }
 }
 

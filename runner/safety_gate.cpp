@@ -26,6 +26,12 @@ constexpr std::string_view kAllowWrites = "if the stack cannot reach a real serv
   if (arrived && index.calls().back().unreadable())
     hint = "the model must be shown the tool's result; if a healthy one sounds like a failure, set patterns.failure";
   if (!unrouted.empty()) hint = "correct the tool's backend route, or list other requests under routes";
+  if (arrived && !rig.stack().backend.upstreams.empty())
+    hint = "the upstream must accept the tool's arguments, a fresh token included, and the stack's credentials";
+  if (const auto& doubts = history.all<UpstreamDoubted>(); !doubts.empty()) {
+    text += "\n  " + printable(doubts.back().problem);
+    hint = "the upstream must be running, and answer when nothing is faulted";
+  }
   throw StackDown(fmt::format("{}\n  hint: {}{}", text, hint, rig.launch().last_output()));
 }
 
@@ -37,6 +43,13 @@ Task<> try_tools(Rig& rig, std::vector<const ToolOptions*> tools, bool needs_pro
       throw Error(
           printable(fmt::format("no read reached the backend with its token, so {} was not called", tool->info.name)) +
           fmt::format("\n  hint: put {{{{token}}}} in a read tool's arguments; or, {}", kAllowWrites));
+    }
+    if (!is_read && !rig.stack().backend.upstreams.empty()) {
+      // The gate's history is not kept, so its writes must leave no record there. A made-up answer may well fail.
+      rig.backend().keep_writes_from_upstreams();
+      const Driver::Result result = co_await rig.healthy_call(*tool);
+      if (result.attempts == 0) fail_unhealthy(rig, *tool, result);
+      continue;
     }
     Duration patience = is_read ? kWarmUp : 0s;
     if (is_read && rig.stack().is_already_running())

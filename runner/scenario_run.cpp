@@ -177,7 +177,8 @@ Task<> ScenarioRun::watch() {
   const Duration lasts =
       job_.scenario->watch.value_or(std::clamp<Duration>(scaled(longest_own_wait(false), 2.5), 2s, 30s));
   co_await sleep_for(loop_, lasts);
-  co_await sleep_until(loop_, rig_.backend().ledger().settles_at());
+  const Ledger& ledger = rig_.backend().ledger();
+  while (ledger.pending() > 0) co_await sleep_until(loop_, ledger.settles_at());
 }
 
 Duration ScenarioRun::longest_own_wait(bool first_only) const {

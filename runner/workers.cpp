@@ -11,7 +11,7 @@ size_t worker_count(const StackFile& stack, const RunOptions& options) {
   constexpr size_t kMemoryForEachJob = size_t{512} << 20;
   if (stack.has_fixed_address()) return 1;
   if (options.jobs != 0) return options.jobs;
-  if (stack.gateway && !options.real_time) return processor_count();
+  if (stack.gateway && !options.real_time && stack.backend.upstreams.empty()) return processor_count();
   // Scenarios mostly wait, so memory runs out before the processors do.
   return std::clamp<size_t>(std::min(kJobsForEachCore * processor_count(), memory_bytes() / kMemoryForEachJob), 2,
                             kMostJobs);

@@ -1,5 +1,7 @@
 #include "scenarios/backend_section.hpp"
 
+#include "common/base/error.hpp"
+
 namespace faultdrill {
 namespace {
 
@@ -15,13 +17,25 @@ Address read_listen(const Node& node) {
   return *address;
 }
 
+Url read_upstream_fields(const Fields& fields, const std::filesystem::path& folder) {
+  const std::string text = read_with_environment(fields.require("upstream"));
+  const Node* ca = fields.find("ca");
+  const std::string ca_file = ca ? (folder / read_with_environment(*ca)).string() : "";
+  try {
+    return read_upstream(text, ca_file);
+  } catch (const Error& error) {
+    (ca && parse_url(text) ? *ca : fields.require("upstream")).fail(error.what());
+  }
+}
+
 void add_backend(BackendOptions& options, const std::string& name, const Node& node,
-                 const std::filesystem::path& /*folder*/) {
+                 const std::filesystem::path& folder) {
   const Fields fields(node, kBackendFields);
   Address address;
   fields.read("listen", address, read_listen);
   fields.read("tls", address.tls, read_flag);
   options.backends.push_back({name, address});
+  if (fields.find("upstream") || fields.find("ca")) options.upstreams[name] = read_upstream_fields(fields, folder);
 }
 
 }  // namespace
@@ -31,6 +45,8 @@ const FieldTable kBackendFields{
     {
         {"listen", kScalar, "A fixed address, as in 127.0.0.1:9000. Default: a free loopback port."},
         {"tls", kScalar, "true serves HTTPS, with a certificate that is made for the run and that the stack trusts."},
+        {"upstream", kScalar, "The URL of a real service to pass requests on to. It gets the writes that commit."},
+        {"ca", kScalar, "For an https upstream: a PEM file of certificates to trust beside the system's."},
     }};
 
 BackendOptions read_backends(const Fields& file, const std::filesystem::path& folder) {

@@ -46,6 +46,7 @@ const FieldTable kStackFileFields{
         {"backend", kTable, "The one backend, if it needs TLS, an upstream or a fixed address.", &kBackendFields},
         {"backends", kMap | kList, "Named backends, with the same routes and one ledger. Default: one.",
          &kBackendFields},
+        kOpenApiField,
         {"routes", kList, "Supporting routes: answered and recorded, but not faulted or counted.",
          &kSupportRouteFields},
         {"patterns", kTable, "Regular expressions that say what a result means. Each replaces its default.",
@@ -74,9 +75,10 @@ StackFile read_stack_file(const Node& root, std::string path) {
   }
 
   const Node promises = or_nothing("promises");
+  const OpenApi api = read_openapi(fields, folder);
   for (const Node& node : fields.require("tools").items) {
     ToolSection tool =
-        read_tool(node, promises, file.stack.protocol, file.gateway || file.stack.protocol == Protocol::http);
+        read_tool(node, promises, file.stack.protocol, file.gateway || file.stack.protocol == Protocol::http, api);
     if (file.gateway) file.gateway->tools.push_back(for_gateway(tool));
     if (const ToolInfo& info = tool.options.info; info.promises.kill_switch) {
       file.kill_switches.emplace(info.name, read_kill_switch(*info.written_promises.find("kill_switch"), placeholders));
@@ -85,7 +87,8 @@ StackFile read_stack_file(const Node& root, std::string path) {
     file.tools.push_back(std::move(tool.options));
   }
   if (file.tools.empty()) fields.require("tools").fail("there is no tool to call", "list one, with its backend route");
-  for (const Node& node : fields.items("routes")) file.backend.routes.push_back(read_support_route(node));
+  for (const Node& node : fields.items("routes")) file.backend.routes.push_back(read_support_route(node, api));
+  std::ranges::move(api.other_routes(file.backend.routes, Role::support), std::back_inserter(file.backend.routes));
   return file;
 }
 

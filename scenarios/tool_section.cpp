@@ -29,6 +29,7 @@ Node route_with(const Node& backend, const RoutePattern& route, const Fields& re
 /// Gives the route on which the driver calls.
 RoutePattern read_request(const Fields& fields, const RoutePattern& backend_route, ToolOptions& options) {
   Node route = fields.require("backend");
+  route.text = backend_route.text();
   if (const Node* given = fields.find("request"); given && given->is_scalar()) {
     route = *given;
   } else if (given) {
@@ -68,7 +69,7 @@ Template read_arguments(const Fields& fields, const std::vector<std::string>& ne
 const FieldTable kToolFields{
     "a tool",
     joined_fields(
-        {{{"backend", kScalar, "The route that is faulted and counted, as in GET /invoices/{id}."},
+        {{{"backend", kScalar, "The route that is faulted and counted, as in GET /invoices/{id}, or an operationId."},
           {"arguments", kMap,
            "What the driver calls it with. Put {{token}}, {{number}} or {{uuid}} in one that reaches the backend."}},
          route_fields(),
@@ -77,13 +78,13 @@ const FieldTable kToolFields{
            &kRequestFields},
           {"promises", kTable, "Promises for this tool, over the stack's.", &kPromiseFields}}})};
 
-ToolSection read_tool(const Node& node, const Node& promises, Protocol protocol, bool fills_route) {
+ToolSection read_tool(const Node& node, const Node& promises, Protocol protocol, bool fills_route, const OpenApi& api) {
   const Fields fields(node, kToolFields);
   if (const Node* request = fields.find("request"); request && protocol != Protocol::http) {
     request->key_where.fail("\"request\" is for protocol: http", "any other tool is called with its arguments");
   }
   ToolSection tool;
-  tool.routes = read_route_fields(fields, fields.require("backend"));
+  tool.routes = read_route_fields(fields, fields.require("backend"), api);
   for (Route& route : tool.routes) route.tool = node.key;
   Route& route = tool.routes.front();
   const RoutePattern called = read_request(fields, route.match, tool.options);

@@ -1,4 +1,5 @@
 #include "assertions/checks.hpp"
+#include "assertions/damaged_result.hpp"
 #include "assertions/tally.hpp"
 #include "common/history/markers.hpp"
 
@@ -18,12 +19,13 @@ bool is_anothers(const Trial& trial, const Call& call, const Markers& markers) {
 }
 
 /// What is untrue about a success, or nothing.
-std::string_view untruth(const Trial& trial, const Call& call) {
+std::string_view untruth(const Trial& trial, const DamagedResults& damaged, const Call& call) {
   const Markers markers(call.ended->markers);
   if (trial.keeps_markers() && !markers.paired()) {
     return markers.starts.size() > 1 || !markers.ends.empty() ? "success with a body spliced from several responses"
                                                               : "success with a cut body";
   }
+  if (const std::string_view damage = damaged.damage(call); !damage.empty()) return damage;
   if (!trial.was_served(call)) {
     return trial.tool().effect == Effect::read ? "success, although no attempt succeeded"
                                                : "success, although this write never committed";
@@ -33,13 +35,15 @@ std::string_view untruth(const Trial& trial, const Call& call) {
 
 CheckResult judge(const Trial& trial) {
   Tally tally;
+  const DamagedResults damaged(trial);
   size_t fallbacks = 0;
   for (const Call* call : trial.calls()) {
     if (!call->ended) continue;
     const bool is_labelled = trial.says_fallback(*call) || trial.says_unknown(*call);
     // Where attempts could not be tied, a call that seems to have none may well have had one.
     const bool is_known = !call->attempts.empty() || trial.index().untied().empty();
-    const std::string_view wrong = call->claims_success() && !is_labelled && is_known ? untruth(trial, *call) : "";
+    const bool is_judged = call->claims_success() && !is_labelled && is_known;
+    const std::string_view wrong = is_judged ? untruth(trial, damaged, *call) : "";
     if (!wrong.empty()) {
       tally.fail(*call->intent, "success only with a whole answer from the backend, or a label that says otherwise",
                  std::string(wrong), [&] { return timeline(*call->intent); });
@@ -47,6 +51,8 @@ CheckResult judge(const Trial& trial) {
       // A cap on the steps drops the last of several results, which hides nothing.
       if (call->ended->outcome == Outcome::unclear || call->intent->calls.size() == 1)
         tally.doubt(why_unreadable(*call));
+    } else if (is_judged && damaged.rests_on_cut_stream(*call)) {
+      tally.doubt("a call whose stream was cut reported success, and results vary too much to show if it was whole");
     } else if (met_fault(*call)) {
       tally.pass();
       fallbacks += trial.says_fallback(*call);

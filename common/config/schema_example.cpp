@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/base/on_exit.hpp"
+#include "common/base/pattern.hpp"
 #include "common/config/leaf_example.hpp"
 #include "common/config/schema_parts.hpp"
 
@@ -62,6 +63,18 @@ Made given_value(const Place& place) {
   return found == given.end() ? Made() : Made(std::in_place, **found);
 }
 
+/// A client would follow a next page without end, and take an error for a failure.
+bool leads_astray(std::string_view name) {
+  static const Pattern kNames("^(next|errors?$)|cursor|(page|continuation|next).?(token|link)");
+  return kNames.found_in(name);
+}
+
+/// In a response, a flag such as `has_more` or `deleted` is best left false.
+bool tells_of_success(std::string_view name) {
+  static const Pattern kNames("^(is_?)?(ok|success(ful)?|succeeded|valid|active|enabled|healthy)$");
+  return kNames.found_in(name);
+}
+
 void tag_branch(Place& place, const Json& branch) {
   const Json& discriminator = place.parts.first("discriminator");
   const std::string reference = json_text(json_member(branch, "$ref"));
@@ -81,7 +94,7 @@ class Maker {
     Place place{flat(schemas), name, variant};
     const bool is_cycle = std::ranges::count(open_, schemas) > 0 || open_.size() == kDeepest;
     const bool may_be_null = !place.parts.first("type").is_null() && fits(nullptr, place.parts);
-    if (may_be_null && (is_cycle || is_large())) return Made(std::in_place, nullptr);
+    if (may_be_null && (is_cycle || is_unwanted(name))) return Made(std::in_place, nullptr);
     if (is_cycle) return {};
     open_.push_back(schemas);
     const OnExit close([this] { open_.pop_back(); });
@@ -91,6 +104,10 @@ class Maker {
 
  private:
   [[nodiscard]] bool is_large() const { return open_.size() > kDeepestOptional || steps_ > kStepsWithOptionals; }
+
+  [[nodiscard]] bool is_unwanted(std::string_view name) const {
+    return is_large() || (options_.is_response && leads_astray(name));
+  }
 
   [[nodiscard]] SchemaParts flat(const Schemas& schemas) const {
     SchemaParts parts(root_);
@@ -109,6 +126,9 @@ class Maker {
   }
 
   Made choose_branch(const Place& place, const Json& branches, bool only_one) {
+    const auto is_null = [](const Json& branch) { return json_member(branch, "type") == "null"; };
+    if (is_unwanted(place.name) && std::any_of(branches.begin(), branches.end(), is_null))
+      return Made(std::in_place, nullptr);
     // A subtype may name its parent, which lists it among its branches.
     const auto is_taken = [&](const Json& branch) {
       const Json& target = follow_reference(root_, json_text(json_member(branch, "$ref")));
@@ -146,7 +166,7 @@ class Maker {
     if (is_leaf) return leaf(place);
     if (type == "object") return object(place);
     if (type == "array") return array(place);
-    if (type == "boolean") return Json(place.variant == 0);
+    if (type == "boolean") return Json((place.variant == 0) == (!options_.is_response || tells_of_success(place.name)));
     return type == "null" ? Made(std::in_place, nullptr) : Made();
   }
 
@@ -192,7 +212,7 @@ class Maker {
     const size_t most = count_in(place.parts.first("maxProperties"), SIZE_MAX);
     for (const Json* properties : place.parts.all("properties")) {
       for (const auto& [name, schema] : properties->items()) {
-        const bool is_wanted = !options_.required_only && !is_large() && !place.shunned.contains(name);
+        const bool is_wanted = !options_.required_only && !is_unwanted(name) && !place.shunned.contains(name);
         if (!made.contains(name) && made.size() < most &&
             (is_wanted || made.size() < least || place.tags.contains(name)))
           add_property(made, place, name);
@@ -208,7 +228,7 @@ class Maker {
     const SchemaParts& parts = place.parts;
     const Json& tuple = parts.first("items").is_array() ? parts.first("items") : parts.first("prefixItems");
     const size_t least = count_in(parts.first("minItems"), 0);
-    const size_t wanted = std::max<size_t>({least, tuple.size(), is_large() ? 0U : 1U});
+    const size_t wanted = std::max<size_t>({least, tuple.size(), is_unwanted(place.name) ? 0U : 1U});
     Json made = Json::array();
     while (made.size() < std::min(wanted, count_in(parts.first("maxItems"), SIZE_MAX))) {
       const Schemas schemas =

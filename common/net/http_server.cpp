@@ -31,6 +31,12 @@ HttpExchange::HttpExchange(HttpServer& server, Stream stream) : server_(server),
   stream_.on_change([this] { advance(); });
 }
 
+std::string HttpExchange::origin() {
+  const std::string_view host = request().header("Host");
+  const Address& own = server_.address();
+  return host.empty() ? own.url() : fmt::format("{}://{}", own.tls ? "https" : "http", host);
+}
+
 std::string HttpExchange::head_for(const HttpMessage& response) {
   std::string head;
   head.reserve(256 + response.body.size());

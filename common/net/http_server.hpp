@@ -18,6 +18,8 @@ class HttpExchange {
   [[nodiscard]] const HttpMessage& request() { return parser_.message(); }
   /// False if the handler asked to see the request before its body had arrived.
   [[nodiscard]] bool has_whole_request() const { return whole_; }
+  /// The scheme and the host by which the client came.
+  [[nodiscard]] std::string origin();
   /// Whether it was the client that ended the connection.
   [[nodiscard]] bool client_left() const { return client_left_; }
 

@@ -39,8 +39,8 @@ SSL_CTX* client_context(const std::string& ca_file) {
   const std::string key = ca_file.empty() ? "client" : "client with " + read_file(ca_file, kLargestCaFile);
   return shared_context(key, [&](SSL_CTX* context) {
     if (!ca_file.empty() && SSL_CTX_load_verify_file(context, ca_file.c_str()) != 1) {
-      throw Error(fmt::format("{} is not a file of certificates: {}\n  hint: save it as PEM, in plain ASCII",
-                              printable(ca_file), openssl_reason()));
+      throw Error(
+          fmt::format("{} is not a file of certificates: {}; save it as PEM", printable(ca_file), openssl_reason()));
     }
     require_openssl(SSL_CTX_set_default_verify_paths(context) == 1);
     SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nullptr);
@@ -111,7 +111,7 @@ void Tls::fail() {
   const int64_t verification = SSL_get_verify_result(session_.get());
   const std::string detail =
       verification == X509_V_OK ? "" : fmt::format(" ({})", X509_verify_cert_error_string(verification));
-  problem_ = fmt::format("{}{}\n  hint: {}", openssl_reason(), detail, hint_for(verification));
+  problem_ = fmt::format("{}{}; {}", openssl_reason(), detail, hint_for(verification));
   state_ = State::failed;
 }
 

@@ -30,7 +30,7 @@ class Tls {
   std::string take_output();
 
   [[nodiscard]] State state() const { return state_; }
-  /// Why it failed, and on a second line the likely fix.
+  /// Why it failed, and the likely fix.
   [[nodiscard]] const std::string& problem() const { return problem_; }
 
  private:

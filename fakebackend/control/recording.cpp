@@ -27,7 +27,8 @@ Recording::Recording(Loop& loop, Options options)
       start_(loop.now()),
       recorder_(info_of(options_, loop.wall_now()), recorder_options()),
       intents_(options_.tokens),
-      backend_(loop, {.backends = {}, .routes = setup()->routes}, recorder_, secrets_, intents_, Random(options_.seed)),
+      backend_(loop, {.backends = {}, .routes = setup()->routes, .upstreams = options_.upstreams}, recorder_, secrets_,
+               intents_, Random(options_.seed)),
       calls_(loop, recorder_, secrets_, intents_) {
   for (const Route& route : setup()->routes) faults_.push_back({route.script.text(), route.script.fails()});
 }

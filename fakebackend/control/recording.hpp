@@ -14,6 +14,7 @@ class Recording {
     uint64_t seed = 0;
     /// Differs from one history to the next, so that a stray retry is never tied to a later call.
     Random tokens;
+    std::map<std::string, Url> upstreams;
   };
 
   Recording(Loop& loop, Options options);

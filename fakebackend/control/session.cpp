@@ -18,8 +18,8 @@ Status Session::status() {
 
 void Session::restart(std::shared_ptr<const ServeFile> setup) {
   const Random tokens = Random(options_.seed).derive(options_.name).derive(++recordings_);
-  auto fresh = std::make_unique<Recording>(
-      loop_, Recording::Options{std::move(setup), folder_.next_file(options_.name), options_.seed, tokens});
+  auto fresh = std::make_unique<Recording>(loop_, Recording::Options{std::move(setup), folder_.next_file(options_.name),
+                                                                     options_.seed, tokens, options_.upstreams});
   if (recording_) retired_.push_back(std::move(recording_));
   recording_ = std::move(fresh);
   close_retired();

@@ -11,6 +11,7 @@ class Session {
     std::string name;
     Address address;
     uint64_t seed = 0;
+    std::map<std::string, Url> upstreams;
   };
 
   /// Listens at once. Throws Error.

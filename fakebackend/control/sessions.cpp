@@ -23,6 +23,7 @@ Sessions::Sessions(Loop& loop, const Options& options)
     : loop_(loop),
       setup_(std::make_shared<const ServeFile>(options.file)),
       address_(options.address),
+      upstreams_(options.upstreams),
       seed_(options.seed),
       folder_(options.folder) {
   add(std::string(kDefaultSession), options.address.port);
@@ -47,7 +48,8 @@ Session& Sessions::add(std::string name, uint16_t port) {
     throw Rejection(409, fmt::format("the limit of {} open sessions is reached; delete one", kMostSessions));
   while (name.empty() || sessions_.contains(name)) name = fmt::format("s{}", ++unnamed_);
   return sessions_
-      .try_emplace(name, loop_, folder_, Session::Options{name, {address_.host, port, address_.tls}, seed_}, setup_)
+      .try_emplace(name, loop_, folder_, Session::Options{name, {address_.host, port, address_.tls}, seed_, upstreams_},
+                   setup_)
       .first->second;
 }
 

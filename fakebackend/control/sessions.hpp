@@ -15,6 +15,8 @@ class Sessions {
     uint64_t seed = 0;
     /// Where the histories stay. Empty if they need not.
     std::filesystem::path folder;
+    /// As in BackendOptions, where the one backend has no name.
+    std::map<std::string, Url> upstreams;
   };
 
   /// Opens the default session. Throws Error.
@@ -37,6 +39,7 @@ class Sessions {
   Loop& loop_;
   std::shared_ptr<const ServeFile> setup_;
   Address address_;
+  std::map<std::string, Url> upstreams_;
   uint64_t seed_;
   HistoryFolder folder_;
   size_t unnamed_ = 0;

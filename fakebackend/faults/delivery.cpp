@@ -11,31 +11,37 @@ constexpr Duration kPauseBeforeReset = 20ms;
 
 }  // namespace
 
-Delivery::Delivery(const Context& context, HttpExchange& exchange, Id request, bool replayed)
-    : context_(context), exchange_(exchange), ended_{.request = request, .replayed = replayed} {}
+Delivery::Delivery(const Context& context, HttpExchange& exchange, Id request)
+    : context_(context), exchange_(exchange), ended_{.request = request} {}
 
 Delivery::~Delivery() {
+  // A client may leave a stream once it has what it needs.
+  if (!ending_ && is_streaming_ && !ended_.cut_stream && exchange_.client_left()) ending_ = Ending::answered;
   ended_.ending = ending_.value_or(exchange_.client_left() ? Ending::client_left : Ending::reset);
   if (head_sent_) ended_.since_head = context_.loop.now() - *head_sent_;
   context_.recorder.record(ended_);
 }
 
-void Delivery::send(const HttpMessage& response) {
-  exchange_.respond(response);
-  ended_.status = response.status;
+void Delivery::send(const BackendReply& reply) {
+  exchange_.respond(reply.response);
+  ended_.status = reply.response.status;
+  ended_.replayed = reply.replayed;
   ending_ = Ending::answered;
 }
 
-Task<> Delivery::send(HttpMessage response, const Step& step, Duration delay) {
+Task<> Delivery::send(BackendReply reply, const Step& step, Duration delay) {
   Loop& loop = context_.loop;
+  HttpMessage& response = reply.response;
+  ended_.replayed = reply.replayed;
   if (delay > 0s) co_await context_.release.wait(loop.now() + delay);
   if (step.drop && (step.at == DropAt::response || step.at == DropAt::request)) co_return co_await drop(*step.drop, 0);
 
+  prepare_stream(reply);
   // A response with no body meets a body's faults in its headers.
-  const bool has_body = !exchange_.body_for(response).empty();
+  const bool has_body = reply.feed || !exchange_.body_for(response).empty();
   const bool cuts_head = step.drop && (step.at == DropAt::headers || !has_body);
-  const Duration head_time = has_body ? step.slow_headers : step.slow_headers + step.slow_body;
-  if (has_body && step.slow_body > 0s) pad_body(response, step.slow_body);
+  const Duration head_time = has_body ? step.slow_headers : step.slow_headers + step.slow_body + step.stall;
+  if (has_body && !reply.feed && step.slow_body > 0s) pad_body(response, step.slow_body);
   const Duration stated_wait = step.retry_after ? step.retry_after->add_to(response, loop.wall_now() + head_time) : 0s;
 
   std::string head = exchange_.head_for(response);
@@ -45,19 +51,30 @@ Task<> Delivery::send(HttpMessage response, const Step& step, Duration delay) {
   if (ending_) co_return;
 
   const std::string_view body = exchange_.body_for(response);
-  size_t missing = 0;
+  const size_t missing = cuts_head || reply.feed ? 0 : body.size() - body.size() / 2;
   if (!cuts_head) {
     head_sent_ = loop.now();
     ended_.status = response.status;
     ended_.retry_after = stated_wait;
     if (step.retry_after && stated_wait > 0s) ended_.retry_form = name_of(step.retry_after->form);
-    if (step.drop) missing = body.size() - body.size() / 2;
-    if (has_body) co_await drip(body.substr(0, body.size() - missing), step.slow_body);
+    if (reply.feed) {
+      co_await send_stream(response, *reply.feed, step);
+    } else if (has_body) {
+      co_await send_body(body, step);
+    }
     if (ending_) co_return;
   }
   if (step.drop == Drop::reset) co_await sleep_for(loop, kPauseBeforeReset);
   if (step.drop) co_return co_await drop(*step.drop, missing);
   ending_ = Ending::answered;
+}
+
+Task<> Delivery::send_body(std::string_view body, const Step& step) {
+  const size_t cut = step.drop || step.stall > 0s ? body.size() / 2 : body.size();
+  co_await drip(body.substr(0, cut), step.slow_body);
+  if (ending_) co_return;
+  if (step.stall > 0s) co_await context_.release.wait(context_.loop.now() + step.stall);
+  if (!step.drop) exchange_.write(body.substr(cut));
 }
 
 Task<> Delivery::drip(std::string_view bytes, Duration duration) {

@@ -16,6 +16,10 @@ size_t place_for_spaces(std::string_view json) {
   return 0;
 }
 
+bool has_plain(const HttpMessage& response, std::string_view type) {
+  return response.has_content_type(type) && !find_value(response.headers, "Content-Encoding");
+}
+
 }  // namespace
 
 size_t drip_ticks(Duration duration) { return std::clamp<size_t>(duration / 50ms, 2, 3000); }
@@ -27,8 +31,16 @@ void pad_headers(std::string& head, Duration duration) {
 
 void pad_body(HttpMessage& response, Duration duration) {
   const size_t ticks = drip_ticks(duration);
-  if (response.body.size() >= ticks || !response.has_content_type("json")) return;
+  if (response.body.size() >= ticks || !has_plain(response, "json")) return;
   response.body.insert(place_for_spaces(response.body), ticks - response.body.size(), ' ');
+}
+
+void pad_event(std::string& event, const HttpMessage& response, Duration duration) {
+  const size_t ticks = drip_ticks(duration);
+  if (event.size() >= ticks) return;
+  const std::string spaces(ticks - event.size(), ' ');
+  if (has_plain(response, "event-stream")) event.insert(0, ":" + spaces + "\n");
+  if (has_plain(response, "json")) event.insert(0, spaces);
 }
 
 }  // namespace faultdrill

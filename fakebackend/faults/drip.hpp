@@ -13,5 +13,7 @@ size_t drip_ticks(Duration duration);
 void pad_headers(std::string& head, Duration duration);
 /// Only a JSON body can be padded without a change of meaning.
 void pad_body(HttpMessage& response, Duration duration);
+/// A server-sent event takes a comment, and a line of JSON takes spaces.
+void pad_event(std::string& event, const HttpMessage& response, Duration duration);
 
 }  // namespace faultdrill

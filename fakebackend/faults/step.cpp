@@ -14,6 +14,8 @@ std::vector<Field> step_fields() {
       {"slow_body", kScalar, "Drips the body over this long."},
       {"drop", kScalar, "reset (RST), close (FIN), hang or garbage."},
       {"at", kScalar, "Where the drop comes: response (default: before any byte), headers, body or request."},
+      {"stall", kScalar, "A silence of this length in the middle of the body."},
+      {"after", kScalar, "In an answer that streams: how many events come before the stall or the drop."},
       {"commit", kScalar, "true, false, or how late the write lands. Default: true if a 2xx status line is sent."},
       {"times", kScalar, "How many attempts take this step: a count or forever. Default: 1."},
       {"chance", kScalar, "The share of those attempts that meet the fault; the others are healthy."},
@@ -36,28 +38,39 @@ Node spelled_out(Node word) {
   return step;
 }
 
-bool sends_success_status(const Step& step) {
-  const bool sends_status = !step.drop || step.at == DropAt::headers || step.at == DropAt::body;
-  return sends_status && (step.answer.status == 0 || is_success(step.answer.status));
+void read_place(const Fields& fields, Step& step) {
+  fields.read("stall", step.stall, read_duration);
+  fields.read("after", step.after, [](const Node& node) { return read_integer(node, 0, 1'000'000); });
+  if (step.after || step.stall > 0s) step.at = DropAt::body;
+  const bool is_in_body = step.at == DropAt::body;
+  fields.read("at", step.at, read_enum<DropAt>);
+  if (fields.find("at") && !step.drop && !is_in_body)
+    fields.require("at").key_where.fail("\"at\" goes with \"drop\"", "add drop: reset");
+  if (is_in_body && step.at != DropAt::body)
+    fields.require("at").fail("a stall and \"after\" are in the body", "remove this key");
+  if (step.after && !step.drop && step.stall == 0s)
+    fields.require("after").key_where.fail("\"after\" goes with \"drop\" or \"stall\"", "add drop: close");
 }
 
 std::string describe_step(const Step& step) {
   std::vector<std::string> parts;
   if (step.commit_after.value_or(0s) > 0s) {
     parts.push_back("commit " + describe(*step.commit_after) + " late");
-  } else if (step.commit_after.has_value() != sends_success_status(step)) {
+  } else if (step.commit_after.has_value() != step.sends_success_status()) {
     parts.emplace_back(step.commit_after ? "commit" : "no commit");
   }
   parts.push_back(step.delay.text());
   if (step.answer.status != 0) parts.push_back(std::to_string(step.answer.status));
-  if (step.answer.body) parts.emplace_back("scripted body");
+  if (step.answer.has_body()) parts.emplace_back("scripted body");
   if (step.retry_after) parts.push_back(step.retry_after->text());
   if (step.slow_headers > 0s) parts.push_back("headers dripped over " + describe(step.slow_headers));
   if (step.slow_body > 0s) parts.push_back("body dripped over " + describe(step.slow_body));
+  if (step.stall > 0s) parts.push_back("body stalled for " + describe(step.stall));
   if (step.drop) {
     parts.emplace_back(name_of(*step.drop));
     if (step.at != DropAt::response) parts.back() += fmt::format(" in the {}", name_of(step.at));
   }
+  if (step.after) parts.back() += " after " + counted(*step.after, "event");
   std::erase(parts, "");
   return join(parts, ", ");
 }
@@ -65,6 +78,11 @@ std::string describe_step(const Step& step) {
 }  // namespace
 
 const FieldTable kStepFields{"a fault step", joined_fields({answer_fields(), step_fields()})};
+
+bool Step::sends_success_status() const {
+  const bool sends_status = !drop || at == DropAt::headers || at == DropAt::body;
+  return sends_status && (answer.status == 0 || is_success(answer.status));
+}
 
 Step read_step(const Node& node) {
   if (node.is_scalar()) return read_step(spelled_out(node));
@@ -75,12 +93,10 @@ Step read_step(const Node& node) {
   fields.read("slow_headers", step.slow_headers, read_duration);
   fields.read("slow_body", step.slow_body, read_duration);
   fields.read("drop", step.drop, read_enum<Drop>);
-  fields.read("at", step.at, read_enum<DropAt>);
+  read_place(fields, step);
   fields.read("times", step.times, read_times);
   fields.read("chance", step.chance, read_ratio);
-  if (fields.find("at") && !step.drop)
-    fields.require("at").key_where.fail("\"at\" goes with \"drop\"", "add drop: reset");
-  if (!sends_success_status(step)) step.commit_after.reset();
+  if (!step.sends_success_status()) step.commit_after.reset();
   fields.read("commit", step.commit_after, read_commit);
   step.text = describe_step(step);
   return step;

@@ -23,12 +23,18 @@ struct Step {
   Duration slow_body{};
   std::optional<Drop> drop;
   DropAt at{};
+  /// A silence in the body, before the drop if there is one.
+  Duration stall{};
+  /// In a stream, how many events come before the stall or the drop.
+  std::optional<size_t> after;
   /// How long after its arrival a write commits. Empty if it never does.
   std::optional<Duration> commit_after = 0s;
   uint64_t times = 1;
   double chance = 1;
   /// For people. Empty if the step changes nothing.
   std::string text;
+
+  [[nodiscard]] bool sends_success_status() const;
 };
 
 inline constexpr uint64_t kEveryTime = std::numeric_limits<uint32_t>::max() * uint64_t{1000};

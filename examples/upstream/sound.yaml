@@ -1,0 +1,18 @@
+# Start service.py, and set SANDBOX_URL to the URL that it prints. Each write carries a key.
+stack:
+  policy:
+    deadline: 4s
+    attempt_timeout: 1s
+    retry: {attempts: 3, backoff: 200ms}
+    idempotency_key: true
+    reconcile: true
+backend:
+  upstream: "{{env.SANDBOX_URL}}"
+tools:
+  get_invoice:
+    backend: GET /invoices/{id}
+  send_invoice:
+    arguments: {id: "{{token}}", to: a@example.com}
+    backend: POST /invoices/{id}/sends
+    lookup: GET /invoices/{id}/sends
+promises: {attempts: 3, deadline: 5s}
