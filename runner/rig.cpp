@@ -10,6 +10,11 @@ RunInfo started_now(RunInfo info, const Loop& loop) {
   return info;
 }
 
+/// An upstream remembers the tokens and keys of an earlier run with the same seed, so it gets ones that are new.
+Random unseen(Random random, const StackFile& stack, const Loop& loop) {
+  return stack.backend.upstreams.empty() ? random : random.derive(loop.wall_now().time_since_epoch().count());
+}
+
 }  // namespace
 
 Recorder::Options recording_on(Loop& loop, std::filesystem::path file) {
@@ -22,7 +27,7 @@ Rig::Rig(RunShared& shared, RunInfo info, const std::filesystem::path& history_f
     : shared_(shared),
       random_(Random(info.seed).derive(info.scenario).derive(info.tool)),
       recorder_(started_now(std::move(info), loop_), recording_on(loop_, history_file)),
-      intents_(random_.derive("tokens")),
+      intents_(unseen(random_, shared.stack, loop_).derive("tokens")),
       backend_(loop_, shared.stack.backend, recorder_, secrets_, intents_, random_.derive("faults")),
       driver_(loop_, recorder_, intents_, secrets_, shared.stack.patterns) {
   loop_.watch_lag([this](Duration lag) { recorder_.record(Lagged{.by = lag}); });
@@ -76,7 +81,8 @@ Task<> Rig::launch_and_connect(McpEra era) {
                                      model_ ? model_->address() : Address());
   if (file.gateway) {
     gateway_.emplace(gateway::Context{loop_, launch_->fillings(), file.stack.folder}, *file.gateway,
-                     Address{.port = launch_->port()}, upstreams, random_.derive("gateway").derive(++launches_));
+                     Address{.port = launch_->port()}, upstreams,
+                     unseen(random_, file, loop_).derive("gateway").derive(++launches_));
   }
   if (file.stack.reset) co_await launch_->run(*file.stack.reset, "stack.reset");
   connection_.emplace(loop_, *launch_, file.stack, secrets_);

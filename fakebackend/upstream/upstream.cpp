@@ -105,7 +105,7 @@ bool Upstream::settle(const Errand& errand, const Write& write, const HttpMessag
           true);
   }
   if (kind == Repeats::Kind::replay_of_unseen && !keys_on_the_way_.contains(write.key))
-    doubt(errand.id, "it replayed a write from before this scenario; clear its data, or use another seed");
+    doubt(errand.id, "it replayed a write from before this scenario, so the key is not new; clear its data");
   return kind != Repeats::Kind::fresh;
 }
 

@@ -25,19 +25,23 @@ TEST_P(RealService, HoldsAsManyRowsAsTheLedger) {
   if (GetParam().ignores_keys) command.emplace_back("--ignore-keys");
   const Child service(command);
   ASSERT_TRUE(eventually([&] { return service.out().ends_with('\n'); }));
-  const Drill run = drill_file("examples/upstream/" + GetParam().stack + ".yaml", {"lost-write", "late-write", "--out", files / "out"},
+  const Drill run = drill_file("examples/upstream/" + GetParam().stack + ".yaml",
+                               {"lost-write", "late-write", "--out", files / "out"},
                                {"SANDBOX_URL=" + std::string(trim(service.out()))});
   EXPECT_EQ(run.verdicts.at("no-duplicate-effects"), GetParam().verdict) << run;
   EXPECT_EQ(run.verdicts.at("truthful-outcome"), "pass") << run;
 
   size_t commits = 0;
-  for (const auto& file : std::filesystem::directory_iterator(files / "out")) commits += read_history(file.path()).all<Committed>().size();
-  const std::string count = "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1]).execute('SELECT count(*) FROM sends').fetchone())";
+  for (const auto& file : std::filesystem::directory_iterator(files / "out"))
+    commits += read_history(file.path()).all<Committed>().size();
+  const std::string count =
+      "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1]).execute('SELECT count(*) FROM sends').fetchone())";
   EXPECT_EQ(Child({kPython, "-c", count, files / "db"}).wait().out, fmt::format("{}\n", commits));
 }
 
 INSTANTIATE_TEST_SUITE_P(Upstream, RealService,
-                         testing::Values(Sandboxed{"careless", "careless", false, "fail"}, Sandboxed{"sound", "sound", false, "pass"},
+                         testing::Values(Sandboxed{"careless", "careless", false, "fail"},
+                                         Sandboxed{"sound", "sound", false, "pass"},
                                          Sandboxed{"keys ignored", "sound", true, "fail"}),
                          kByName);
 
@@ -84,12 +88,19 @@ tools: {{get: {{backend: "GET /invoices/{{id}}"}}}}
 
 TEST(Https, GoesBothWaysThroughNginx) {
   Scratch files;
-  ASSERT_EQ(Child({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=nginx", "-addext",
-                   "subjectAltName=DNS:localhost", "-keyout", files / "key.pem", "-out", files / "cert.pem"}).wait().status, 0);
+  ASSERT_EQ(Child({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
+                   "/CN=nginx", "-addext", "subjectAltName=DNS:localhost", "-keyout", files / "key.pem", "-out",
+                   files / "cert.pem"})
+                .wait()
+                .status,
+            0);
   std::string stack = read_file(source_path("examples/nginx/resends.yaml"), 1 << 20);
   replace_all(stack, "listen 127.0.0.1:{{port}};",
-              "listen 127.0.0.1:{{port}} ssl; ssl_certificate " + files / "cert.pem" + "; ssl_certificate_key " + files / "key.pem" + ";");
-  replace_all(stack, "proxy_pass http://", "proxy_ssl_verify on; proxy_ssl_name localhost; proxy_ssl_trusted_certificate {{ca}}; proxy_pass https://");
+              "listen 127.0.0.1:{{port}} ssl; ssl_certificate " + files / "cert.pem" + "; ssl_certificate_key " +
+                  files / "key.pem" + ";");
+  replace_all(
+      stack, "proxy_pass http://",
+      "proxy_ssl_verify on; proxy_ssl_name localhost; proxy_ssl_trusted_certificate {{ca}}; proxy_pass https://");
   replace_all(stack, "stack:\n", "backend: {tls: true}\nstack:\n  url: https://localhost:{{port}}\n");
   const auto run = [&] { return drill({"run", "lost-write", "-c", files.write("stack.yaml", stack)}); };
   EXPECT_THAT(run().err, HasSubstr("certificate verify failed (self-signed certificate)"));
@@ -120,21 +131,24 @@ checks: [truthful-outcome]
   protocol: http
   env: {{MANNER: {}, API: "{{{{backend}}}}", PORT: "{{{{port}}}}"}}
 tools: {{tool: {{backend: "{} /chats/{{id}}", respond: {}}}}}
-)", kPython, source_path("tests/stacks/streamer.py"), split(reader.name, ' ').front(), reader.method, reader.respond);
+)",
+                                        kPython, source_path("tests/stacks/streamer.py"),
+                                        split(reader.name, ' ').front(), reader.method, reader.respond);
   const Drill run = drill_text(stack, {scenario, "--allow-writes"});
   EXPECT_THAT(run.summaries.at("truthful-outcome"), HasSubstr(reader.summary)) << run;
 }
 
 const std::string kEvents = "{events: [one, two, three, four], interval: 1s}";
 
-INSTANTIATE_TEST_SUITE_P(Streams, BodyWithoutMarkers,
-                         testing::Values(Reader{"report", "POST", kEvents, "no false success"},
-                                         Reader{"first", "GET", kEvents, "no false success"},
-                                         Reader{"swallow", "POST", kEvents, "a stream that was cut short"},
-                                         Reader{"swallow varied", "POST", "{events: ['{{request.id}}', two]}", "vary too much"},
-                                         Reader{"append", "GET", kEvents, "spliced"},
-                                         Reader{"raw", "POST", "{json: {id: '{{request.id}}', total: 120}}", "a cut body"}),
-                         kByName);
+INSTANTIATE_TEST_SUITE_P(
+    Streams, BodyWithoutMarkers,
+    testing::Values(Reader{"report", "POST", kEvents, "no false success"},
+                    Reader{"first", "GET", kEvents, "no false success"},
+                    Reader{"swallow", "POST", kEvents, "a stream that was cut short"},
+                    Reader{"swallow varied", "POST", "{events: ['{{request.id}}', two]}", "vary too much"},
+                    Reader{"append", "GET", kEvents, "spliced"},
+                    Reader{"raw", "POST", "{json: {id: '{{request.id}}', total: 120}}", "a cut body"}),
+    kByName);
 
 }  // namespace
 }  // namespace faultdrill::test

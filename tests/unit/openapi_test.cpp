@@ -19,7 +19,9 @@ std::string example_of(const std::string& text, const ExampleOptions& options = 
 TEST(SchemaExample, LetsTheCallerChooseLeavesAndProperties) {
   const std::string schema = R"({"required": ["id", "kind", "made"], "example": {"id": "a", "kind": "x", "made": 1},
     "properties": {"id": {"type": "string"}, "kind": {"enum": ["x"]}, "made": {"readOnly": true}, "n": {"type": "integer"}}})";
-  const auto leaf = [](std::string_view name, const Json& own) { return own["type"] == "string" ? Json(name) : Json(); };
+  const auto leaf = [](std::string_view name, const Json& own) {
+    return own["type"] == "string" ? Json(name) : Json();
+  };
   EXPECT_EQ(example_of(schema, {.required_only = true, .leaf = leaf}), R"({"id":"id","kind":"x"})");
   EXPECT_EQ(example_of(schema, {.leaf = leaf}), R"({"id":"id","kind":"x","n":1})");
 }
@@ -69,7 +71,8 @@ components:
 class Shop : public testing::Test {
  protected:
   Shop() {
-    files_.write("parts/order.yaml", R"(Order: {properties: {a: {$ref: "#/Text"}, id: {$ref: "#/Text"}, z: {$ref: "#/Text"}}}
+    files_.write("parts/order.yaml",
+                 R"(Order: {properties: {a: {$ref: "#/Text"}, id: {$ref: "#/Text"}, z: {$ref: "#/Text"}}}
 Text: {type: string}
 )");
   }
@@ -88,8 +91,9 @@ TEST_F(Shop, IsServedAsItIs) {
   EXPECT_EQ(fetch(served.port(), "POST /api/orders").status, 503);
   const RawClient client(served.port());
   client.send("POST /orders HTTP/1.1\r\nConnection: close\r\n\r\n");
-  EXPECT_THAT(client.receive().bytes, AllOf(StartsWith("HTTP/1.1 201"), HasSubstr("Content-Type: application/vnd.shop+json\r\n"),
-                                            HasSubstr("X-Order: 1\r\n"), EndsWith(R"({"note":"{{token}} stays","zip":"010"})")));
+  EXPECT_THAT(client.receive().bytes,
+              AllOf(StartsWith("HTTP/1.1 201"), HasSubstr("Content-Type: application/vnd.shop+json\r\n"),
+                    HasSubstr("X-Order: 1\r\n"), EndsWith(R"({"note":"{{token}} stays","zip":"010"})")));
   EXPECT_EQ(served.counter("commits"), 1);
   served.ask("POST /heal");
   EXPECT_EQ(fetch(served.port(), "GET /api/orders/7").body, R"({"a":"fdstart3x","id":"7","z":"fdend3x"})");
@@ -99,14 +103,19 @@ TEST_F(Shop, IsServedAsItIs) {
 }
 
 TEST_F(Shop, GivesAServeFileItsAnswersAndSupportingRoutes) {
-  const Controlled served(fmt::format("openapi: {}\nroutes: [{{match: place order, respond: {{json: [1]}}}}, {{match: 'GET /orders/{{n}}', script: 429}}]", path_));
+  const Controlled served(
+      fmt::format("openapi: {}\nroutes: [{{match: place order, respond: {{json: [1]}}}}, {{match: 'GET /orders/{{n}}', "
+                  "script: 429}}]",
+                  path_));
   const Fetched placed = fetch(served.port(), "POST /api/orders");
   EXPECT_EQ(std::pair(placed.status, placed.body), std::pair(201, std::string("[1]")));
   EXPECT_EQ(fetch(served.port(), "GET /api/orders/7").status, 429);
   EXPECT_EQ(fetch(served.port(), "GET /orders/7").json()["id"], "7");
   EXPECT_EQ(fetch(served.port(), "DELETE /api/orders/7").status, 204);
   EXPECT_EQ(served.counter("commits"), 1) << "a supporting route is not counted";
-  EXPECT_EQ(fetch(served.control_port(), "PUT /routes", "openapi: " + path_, {{"Content-Type", "application/yaml"}}).status, 400);
+  EXPECT_EQ(
+      fetch(served.control_port(), "PUT /routes", "openapi: " + path_, {{"Content-Type", "application/yaml"}}).status,
+      400);
 }
 
 TEST_F(Shop, NamesAToolsRoute) {

@@ -45,7 +45,9 @@ TEST(Tls, CarriesALargeBodyAfterTheClockHasJumpedForDays) {
 
 TEST(Tls, RefusesAPeerThatItCannotVerify) {
   Loop loop;
-  const auto failure = [&](const Address& address) { return error_of([&] { loop.run(Stream::connect(loop, address)); }); };
+  const auto failure = [&](const Address& address) {
+    return error_of([&] { loop.run(Stream::connect(loop, address)); });
+  };
   const HttpServer secure(loop, {.tls = true}, {echo});
   const uint16_t port = secure.address().port;
   EXPECT_EQ(failure({"localhost", port, true, own_ca_file()}), "");
@@ -97,7 +99,8 @@ INSTANTIATE_TEST_SUITE_P(Upstream, StepBeforeUpstream,
 TEST(Upstream, CommitsWhatItAcceptsAndNothingElse) {
   const Served real("", {"--script", "[201, 422, 500, 307, 303, {delay: 300ms}]"});
   const Controlled front("", {"--upstream", url_of(real)});
-  for (const auto& [status, commits] : std::vector<std::pair<int, size_t>>{{201, 1}, {422, 1}, {500, 1}, {307, 1}, {303, 2}}) {
+  for (const auto& [status, commits] :
+       std::vector<std::pair<int, size_t>>{{201, 1}, {422, 1}, {500, 1}, {307, 1}, {303, 2}}) {
     EXPECT_EQ(fetch(front.port(), "POST /pay").status, status);
     EXPECT_EQ(front.counter("commits"), commits) << status;
   }
@@ -114,7 +117,9 @@ TEST(Upstream, IsReachedAsAProxyWouldReachIt) {
 )");
   const Served front("routes: [{match: GET /other}]", {"--upstream", url_of(real) + "/v1/"});
   const RawClient client(front.port());
-  client.send("GET /a?q=x%20y HTTP/1.1\r\nHost: front\r\nConnection: close, X-Hop\r\nX-Hop: 1\r\nTE: trailers\r\nX-Kept: 2\r\n\r\n");
+  client.send(
+      "GET /a?q=x%20y HTTP/1.1\r\nHost: front\r\nConnection: close, X-Hop\r\nX-Hop: 1\r\nTE: trailers\r\nX-Kept: "
+      "2\r\n\r\n");
   EXPECT_THAT(client.receive().bytes,
               AllOf(EndsWith(fmt::format(R"({{"q":"x y","host":"127.0.0.1:{}","kept":"2","hop":""}})", real.port())),
                     HasSubstr("\r\nLocation: http://front/b?c=1\r\n"), HasSubstr("Content-Location: /b\r\n"),
@@ -135,9 +140,11 @@ TEST(Upstream, OverHttpsIsVerified) {
 
 TEST(Upstream, ThatIsDownIsNamedAsTheCause) {
   const PortClaim unused;
-  const Drill run = drill_text(fmt::format("backend: {{upstream: 'http://127.0.0.1:{}'}}\n", unused.port()) + gateway_stack("{}"), {"outage"});
+  const Drill run = drill_text(
+      fmt::format("backend: {{upstream: 'http://127.0.0.1:{}'}}\n", unused.port()) + gateway_stack("{}"), {"outage"});
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.err, HasSubstr(fmt::format("the upstream http://127.0.0.1:{}: the connection was refused", unused.port())));
+  EXPECT_THAT(run.err,
+              HasSubstr(fmt::format("the upstream http://127.0.0.1:{}: the connection was refused", unused.port())));
 }
 
 /// One lost write, through a gateway that sends it again under its key.
@@ -150,7 +157,8 @@ phases: [{script: {drop: reset, commit: true}, traffic: {}}]
 checks: [no-duplicate-effects, truthful-outcome]
 )");
   const std::string policy = "{attempt_timeout: 1s, retry: {attempts: 2, backoff: 1ms}, idempotency_key: true}";
-  const Drill run = drill_text("backend: {upstream: '" + url_of(real) + "'}\n" + gateway_stack(policy), {scenario, "--out", files / "out"});
+  const Drill run = drill_text("backend: {upstream: '" + url_of(real) + "'}\n" + gateway_stack(policy),
+                               {scenario, "--out", files / "out"});
   EXPECT_EQ(drill({"check", files / "out"}).verdicts, run.verdicts);
   EXPECT_THAT(run.out + run.err, HasSubstr("passed on to an upstream"));
   return run;
@@ -158,7 +166,9 @@ checks: [no-duplicate-effects, truthful-outcome]
 
 TEST(Upstream, DecidesWhetherAKeyIsHonoured) {
   EXPECT_EQ(lose_a_write("respond: {json: {ok: true}}").verdict, "pass");
-  EXPECT_EQ(lose_a_write("idempotency: none, respond: {json: {id: '{{commit.id}}'}}").verdicts.at("no-duplicate-effects"), "fail");
+  EXPECT_EQ(
+      lose_a_write("idempotency: none, respond: {json: {id: '{{commit.id}}'}}").verdicts.at("no-duplicate-effects"),
+      "fail");
   const Drill unclear = lose_a_write("idempotency: none, respond: {json: {ok: true, invoice: '{{token}}', id: 1}}");
   EXPECT_THAT(unclear.with("pass"), ElementsAre("truthful-outcome")) << unclear;
 }
@@ -205,8 +215,11 @@ TEST(Upstream, AnswersToARepeatedKeyShowWhatBecameOfIt) {
 }
 
 TEST(Upstream, BadKeysAreLocated) {
-  const auto error = [](const std::string& backend) { return drill_text("backend: " + backend + "\n" + gateway_stack("{}")).err; };
-  EXPECT_THAT(error("{upstream: sandbox.local}"), AllOf(HasSubstr("stack.yaml:1:21"), HasSubstr("an upstream is a URL")));
+  const auto error = [](const std::string& backend) {
+    return drill_text("backend: " + backend + "\n" + gateway_stack("{}")).err;
+  };
+  EXPECT_THAT(error("{upstream: sandbox.local}"),
+              AllOf(HasSubstr("stack.yaml:1:21"), HasSubstr("an upstream is a URL")));
   EXPECT_THAT(error("{upstream: 'https://localhost', ca: stack.yaml}"), HasSubstr("is not a file of certificates"));
   EXPECT_THAT(error("{}\nbackends: [a]"), HasSubstr("both a backend and backends"));
 }
@@ -226,14 +239,16 @@ class Streamed : public testing::TestWithParam<bool> {
     const Served real(kStream);
     return send(Served("", {"--upstream", url_of(real), "--script", step}), "GET /events?n=7", "", per_read);
   }
-  static inline const std::string kFirstTwo = "\r\n\r\nb\r\ndata: one\n\n\r\n1e\r\nevent: delta\ndata: {\"n\":\"7\"}\n\n\r\n";
+  static inline const std::string kFirstTwo =
+      "\r\n\r\nb\r\ndata: one\n\n\r\n1e\r\nevent: delta\ndata: {\"n\":\"7\"}\n\n\r\n";
   static inline const std::string kRest = "17\r\ndata: two\ndata: lines\n\n\r\ne\r\ndata: [DONE]\n\n\r\n0\r\n\r\n";
 };
 
 TEST_P(Streamed, ComesEventByEvent) {
   for (const char* step : {"{}", "{stall: 50ms, after: 1}"}) {
-    EXPECT_THAT(under(step).bytes, AllOf(HasSubstr("Content-Type: text/event-stream\r\n"), HasSubstr("Transfer-Encoding: chunked\r\n"),
-                                         Not(HasSubstr("Content-Length")), EndsWith(kFirstTwo + kRest)));
+    EXPECT_THAT(under(step).bytes,
+                AllOf(HasSubstr("Content-Type: text/event-stream\r\n"), HasSubstr("Transfer-Encoding: chunked\r\n"),
+                      Not(HasSubstr("Content-Length")), EndsWith(kFirstTwo + kRest)));
   }
 }
 
@@ -260,7 +275,8 @@ TEST(Stream, EndsWithTheConnectionForAnOldClient) {
   const Served served(kStream);
   const RawClient client(served.port());
   client.send("GET /lines HTTP/1.0\r\nConnection: keep-alive\r\n\r\n");
-  EXPECT_THAT(client.receive().bytes, AllOf(HasSubstr("application/x-ndjson"), EndsWith("\r\n\r\n{\"n\":1}\n{\"n\":2}\n")));
+  EXPECT_THAT(client.receive().bytes,
+              AllOf(HasSubstr("application/x-ndjson"), EndsWith("\r\n\r\n{\"n\":1}\n{\"n\":2}\n")));
 }
 
 }  // namespace
