@@ -85,7 +85,7 @@ bool fits_string(const std::string& text, const Json& schema) {
       static_cast<double>(std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; }));
   if (length < number_or(schema, "minLength", 0) || length > number_or(schema, "maxLength", HUGE_VAL)) return false;
   try {
-    return !schema.contains("pattern") || Pattern("(?-i)" + json_text(schema["pattern"])).found_in(text);
+    return !schema.contains("pattern") || schema_pattern(json_text(schema["pattern"])).found_in(text);
   } catch (const Error&) {
     // Another dialect's pattern says nothing against the text.
     return true;

@@ -14,7 +14,7 @@ constexpr size_t kLongestText = 1 << 16;
 /// One character that a class such as `[^a-f]` or `\d` takes.
 std::string member_of(std::string_view set) {
   try {
-    const auto found = Pattern("(?-i)" + std::string(set))
+    const auto found = schema_pattern(set)
                            .search(
                                "a1AbcdefghijklmnopqrstuvwxyzBCDEFGHIJKLMNOPQRSTUVWXYZ"
                                "234567890_-.+:/@#$%&*=~!?,;|^'\"`()[]{}<>\\ \t\n");
@@ -91,6 +91,12 @@ class Sampler {
 };
 
 }  // namespace
+
+Pattern schema_pattern(std::string_view expression) {
+  // JavaScript takes the last hyphen of [a-z0-9-_] as itself, and Boost refuses it.
+  static const Pattern kHyphenAfterRange(R"((\[[^\]]*?(?:\w-\w|\\[wds]))-)");
+  return Pattern("(?-i)" + kHyphenAfterRange.replace(std::string(expression), "$1\\\\-"));
+}
 
 std::string pattern_example(std::string_view pattern, size_t stretch) {
   return Sampler(pattern.substr(0, kLongestPattern), stretch).group();

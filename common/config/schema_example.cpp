@@ -13,7 +13,6 @@ namespace faultdrill {
 namespace {
 
 using Made = std::optional<Json>;
-using Schemas = std::vector<const Json*>;
 
 // Real schemas refer to one another so much that a value with everything in it would not fit in memory.
 constexpr size_t kDeepestOptional = 5;
@@ -35,17 +34,8 @@ struct Place {
   std::map<std::string, std::string> tags;
 };
 
-std::string_view type_of(const Json& value) { return value.is_number_integer() ? "integer" : value.type_name(); }
-
 size_t count_in(const Json& value, size_t otherwise) {
   return value.is_number_unsigned() ? value.get<size_t>() : otherwise;
-}
-
-bool fits(const Json& value, const SchemaParts& parts) {
-  const auto lists_it = [&](const Json* list) { return std::find(list->begin(), list->end(), value) != list->end(); };
-  const auto has_it = [&](const std::string& name) { return !value.is_object() || value.contains(name); };
-  return parts.allows_type(type_of(value)) && std::ranges::all_of(parts.all("enum"), lists_it) &&
-         std::ranges::all_of(parts.required(), has_it) && fits_leaf(value, parts.leaf_keywords());
 }
 
 /// The schema's own example, default or listed value. Real files have examples that break their own schemas.
@@ -59,7 +49,7 @@ Made given_value(const Place& place) {
   for (const Json& listed : place.parts.first("enum")) given.push_back(&listed);
   if (place.variant < given.size()) std::ranges::rotate(given, given.begin() + static_cast<ptrdiff_t>(place.variant));
   const auto found =
-      std::ranges::find_if(given, [&](const Json* value) { return !value->is_null() && fits(*value, place.parts); });
+      std::ranges::find_if(given, [&](const Json* value) { return !value->is_null() && place.parts.takes(*value); });
   return found == given.end() ? Made() : Made(std::in_place, **found);
 }
 
@@ -91,9 +81,9 @@ class Maker {
   Maker(const Json& root, const ExampleOptions& options) : root_(root), options_(options) {}
 
   Made make(const Schemas& schemas, std::string_view name, size_t variant = 0) {
-    Place place{flat(schemas), name, variant};
+    Place place{SchemaParts(root_, schemas), name, variant};
     const bool is_cycle = std::ranges::count(open_, schemas) > 0 || open_.size() == kDeepest;
-    const bool may_be_null = !place.parts.first("type").is_null() && fits(nullptr, place.parts);
+    const bool may_be_null = !place.parts.first("type").is_null() && place.parts.takes(nullptr);
     if (may_be_null && (is_cycle || is_unwanted(name))) return Made(std::in_place, nullptr);
     if (is_cycle) return {};
     open_.push_back(schemas);
@@ -107,12 +97,6 @@ class Maker {
 
   [[nodiscard]] bool is_unwanted(std::string_view name) const {
     return is_large() || (options_.is_response && leads_astray(name));
-  }
-
-  [[nodiscard]] SchemaParts flat(const Schemas& schemas) const {
-    SchemaParts parts(root_);
-    for (const Json* schema : schemas) parts.add(*schema);
-    return parts;
   }
 
   Made choose(const Place& place) {
@@ -143,7 +127,7 @@ class Maker {
       next.parts.add(branch);
       tag_branch(next, branch);
       for (const Json& other : branches) {
-        if (only_one && &other != &branch) next.shunned.merge(flat({&other}).required());
+        if (only_one && &other != &branch) next.shunned.merge(SchemaParts(root_, {&other}).required());
       }
       if (Made value = choose(next)) made = std::move(value);
       if (made && !made->is_null()) break;
@@ -180,24 +164,13 @@ class Maker {
     return fits_leaf(varied, keywords) ? varied : value;
   }
 
-  /// What the parts say of one property. A part that does not list it speaks through `additionalProperties`.
-  static Schemas schemas_of(const Place& place, const std::string& name) {
-    Schemas schemas;
-    for (const Json* part : place.parts.schemas()) {
-      const Json& listed = json_member(json_member(*part, "properties"), name);
-      const Json& schema = listed.is_null() ? json_member(*part, "additionalProperties") : listed;
-      if (!schema.is_null()) schemas.push_back(&schema);
-    }
-    return schemas;
-  }
-
   /// Gives whether the object may do with what it got.
   bool add_property(Json& object, const Place& place, const std::string& name) {
-    const Schemas schemas = schemas_of(place, name);
-    const SchemaParts parts = flat(schemas);
+    const Schemas schemas = place.parts.of_property(name);
+    const SchemaParts parts(root_, schemas);
     if (parts.first(options_.is_response ? "writeOnly" : "readOnly") == true) return true;
     const auto tag = place.tags.find(name);
-    const bool is_tag = tag != place.tags.end() && parts.all("const").empty() && fits(tag->second, parts);
+    const bool is_tag = tag != place.tags.end() && parts.all("const").empty() && parts.takes(tag->second);
     Made value = is_tag ? Made(std::in_place, tag->second) : make(schemas, name, place.variant);
     if (value) object[name] = std::move(*value);
     return value.has_value();

@@ -5,6 +5,7 @@
 
 #include "common/base/names.hpp"
 #include "common/base/url.hpp"
+#include "common/config/leaf_example.hpp"
 
 namespace faultdrill {
 namespace {
@@ -40,6 +41,10 @@ const Json& follow_reference(const Json& root, std::string_view reference) {
   }
 }
 
+SchemaParts::SchemaParts(const Json& root, const Schemas& schemas) : root_(&root) {
+  for (const Json* schema : schemas) add(*schema);
+}
+
 void SchemaParts::add(const Json& schema) {
   if (schemas_.size() == kMostParts || std::ranges::count(schemas_, &schema) > 0) return;
   schemas_.push_back(&schema);
@@ -48,8 +53,8 @@ void SchemaParts::add(const Json& schema) {
   for (const Json& part : json_member(schema, "allOf")) add(part);
 }
 
-std::vector<const Json*> SchemaParts::all(std::string_view keyword) const {
-  std::vector<const Json*> values;
+Schemas SchemaParts::all(std::string_view keyword) const {
+  Schemas values;
   for (const Json* schema : schemas_) {
     if (const auto found = schema->find(keyword); found != schema->end()) values.push_back(&*found);
   }
@@ -59,6 +64,26 @@ std::vector<const Json*> SchemaParts::all(std::string_view keyword) const {
 const Json& SchemaParts::first(std::string_view keyword) const {
   const auto found = std::ranges::find_if(schemas_, [&](const Json* schema) { return schema->contains(keyword); });
   return found == schemas_.end() ? kNothing : json_member(**found, keyword);
+}
+
+Schemas SchemaParts::of_property(std::string_view name) const {
+  Schemas found;
+  for (const Json* part : schemas_) {
+    const Json& listed = json_member(json_member(*part, "properties"), name);
+    const Json& schema = listed.is_null() ? json_member(*part, "additionalProperties") : listed;
+    if (!schema.is_null()) found.push_back(&schema);
+  }
+  return found;
+}
+
+bool SchemaParts::takes(const Json& value) const {
+  const auto lists_it = [&](const Json* list) { return std::find(list->begin(), list->end(), value) != list->end(); };
+  if (!allows_type(value.is_number_integer() ? "integer" : value.type_name()) || !std::ranges::all_of(all("enum"), lists_it)) return false;
+  if (!value.is_structured()) return value.is_null() || fits_leaf(value, leaf_keywords());
+  for (const auto& [name, item] : value.items()) {
+    if (!SchemaParts(*root_, value.is_array() ? all("items") : of_property(name)).takes(item)) return false;
+  }
+  return value.is_array() || std::ranges::all_of(required(), [&](const std::string& name) { return value.contains(name); });
 }
 
 bool SchemaParts::allows_type(std::string_view type) const {

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include "common/base/text.hpp"
 #include "common/net/authority.hpp"
 #include "common/net/http_client.hpp"
 #include "common/net/http_server.hpp"
+#include "common/net/waiting.hpp"
 #include "fakebackend/upstream/repeats.hpp"
 #include "tests/support/control.hpp"
 #include "tests/support/drill.hpp"
@@ -29,12 +31,13 @@ Task<> echo(HttpExchange& exchange) {
   co_return;
 }
 
+Task<> pass_time(Loop& loop, Duration duration) { co_await sleep_for(loop, duration); }
+
 TEST(Tls, CarriesALargeBodyAfterTheClockHasJumpedForDays) {
   Loop loop;
   loop.skip_idle_time([](Duration) {});
   const HttpServer server(loop, {.tls = true}, {echo});
-  Task<> month = [](Loop& on) -> Task<> { co_await sleep_for(on, 24h * 30); }(loop);
-  loop.run(std::move(month));
+  loop.run(pass_time(loop, 24h * 30));
   HttpClient client(loop, server.address());
   const std::string large(3 << 20, 'x');
   Task<HttpResult> sending = client.send({.method = "POST", .target = "/", .body = large});
