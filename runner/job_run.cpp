@@ -41,9 +41,11 @@ std::optional<JobResult> try_job(RunShared& shared, const Job& job, const Steeri
   noting_errors([&] { loop.run(run.clean_up()); });
   const std::string real_time = rig.settle_clock();
   if (rig.is_spoiled()) return std::nullopt;
+  // A second try would replace the history of writes that an upstream still holds.
+  const bool left_records = !shared.stack.backend.upstreams.empty() && rig.backend().ledger().commits() > 0;
   const RunEnded ended{.state = state, .reason = reason, .elapsed = loop.real_now(), .real_time = real_time};
   return JobResult{end_history(rig.recorder(), ended, shared.options.charts),
-                   state == RunEnd::error && run.was_starting()};
+                   state == RunEnd::error && run.was_starting() && !left_records};
 }
 
 }  // namespace

@@ -45,6 +45,8 @@ Task<> ScenarioRun::clean_up() {
   background_.cancel();
   if (switched_off_) co_await throw_switch(true);
   co_await rig_.stop();
+  // After an error or an interrupt, too, the ledger must hold all that an upstream took.
+  if (!rig_.stack().backend.upstreams.empty()) co_await settle_ledger();
 }
 
 Task<> ScenarioRun::start_afresh() {
@@ -177,6 +179,10 @@ Task<> ScenarioRun::watch() {
   const Duration lasts =
       job_.scenario->watch.value_or(std::clamp<Duration>(scaled(longest_own_wait(false), 2.5), 2s, 30s));
   co_await sleep_for(loop_, lasts);
+  co_await settle_ledger();
+}
+
+Task<> ScenarioRun::settle_ledger() {
   const Ledger& ledger = rig_.backend().ledger();
   while (ledger.pending() > 0) co_await sleep_until(loop_, ledger.settles_at());
 }

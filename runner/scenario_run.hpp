@@ -32,6 +32,7 @@ class ScenarioRun {
   Task<> throw_switch(bool enable);
   Task<> release_held();
   Task<> watch();
+  Task<> settle_ledger();
   [[nodiscard]] Duration longest_own_wait(bool first_only) const;
 
   Rig& rig_;

@@ -8,10 +8,13 @@ namespace faultdrill {
 size_t worker_count(const StackFile& stack, const RunOptions& options) {
   constexpr size_t kJobsForEachCore = 16;
   constexpr size_t kMostJobs = 64;
+  // A sandbox is seldom built for load.
+  constexpr size_t kJobsOnOneUpstream = 8;
   constexpr size_t kMemoryForEachJob = size_t{512} << 20;
   if (stack.has_fixed_address()) return 1;
   if (options.jobs != 0) return options.jobs;
-  if (stack.gateway && !options.real_time && stack.backend.upstreams.empty()) return processor_count();
+  if (!stack.backend.upstreams.empty()) return kJobsOnOneUpstream;
+  if (stack.gateway && !options.real_time) return processor_count();
   // Scenarios mostly wait, so memory runs out before the processors do.
   return std::clamp<size_t>(std::min(kJobsForEachCore * processor_count(), memory_bytes() / kMemoryForEachJob), 2,
                             kMostJobs);

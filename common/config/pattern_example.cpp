@@ -14,10 +14,9 @@ constexpr size_t kLongestText = 1 << 16;
 /// One character that a class such as `[^a-f]` or `\d` takes.
 std::string member_of(std::string_view set) {
   try {
-    const auto found = schema_pattern(set)
-                           .search(
-                               "a1AbcdefghijklmnopqrstuvwxyzBCDEFGHIJKLMNOPQRSTUVWXYZ"
-                               "234567890_-.+:/@#$%&*=~!?,;|^'\"`()[]{}<>\\ \t\n");
+    const auto found = schema_pattern(set).search(
+        "a1AbcdefghijklmnopqrstuvwxyzBCDEFGHIJKLMNOPQRSTUVWXYZ"
+        "234567890_-.+:/@#$%&*=~!?,;|^'\"`()[]{}<>\\ \t\n");
     return found.empty() ? "" : found.front();
   } catch (const Error&) {
     return "a";

@@ -78,12 +78,15 @@ Schemas SchemaParts::of_property(std::string_view name) const {
 
 bool SchemaParts::takes(const Json& value) const {
   const auto lists_it = [&](const Json* list) { return std::find(list->begin(), list->end(), value) != list->end(); };
-  if (!allows_type(value.is_number_integer() ? "integer" : value.type_name()) || !std::ranges::all_of(all("enum"), lists_it)) return false;
+  if (!allows_type(value.is_number_integer() ? "integer" : value.type_name()) ||
+      !std::ranges::all_of(all("enum"), lists_it))
+    return false;
   if (!value.is_structured()) return value.is_null() || fits_leaf(value, leaf_keywords());
   for (const auto& [name, item] : value.items()) {
     if (!SchemaParts(*root_, value.is_array() ? all("items") : of_property(name)).takes(item)) return false;
   }
-  return value.is_array() || std::ranges::all_of(required(), [&](const std::string& name) { return value.contains(name); });
+  return value.is_array() ||
+         std::ranges::all_of(required(), [&](const std::string& name) { return value.contains(name); });
 }
 
 bool SchemaParts::allows_type(std::string_view type) const {

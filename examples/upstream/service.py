@@ -14,6 +14,7 @@ options = parser.parse_args()
 
 lock = threading.Lock()
 database = sqlite3.connect(options.database, check_same_thread=False)
+database.execute("PRAGMA synchronous = OFF")
 database.execute(
     "CREATE TABLE IF NOT EXISTS sends (id INTEGER PRIMARY KEY, invoice, recipient, key UNIQUE)"
 )
@@ -31,7 +32,8 @@ def record_send(invoice: str, recipient: str, key: str | None) -> object:
 
 def find_send(invoice: str) -> object:
     with lock:
-        return database.execute("SELECT max(id) FROM sends WHERE invoice = ?", (invoice,)).fetchone()[0]
+        query = "SELECT max(id) FROM sends WHERE invoice = ?"
+        return database.execute(query, (invoice,)).fetchone()[0]
 
 
 class Invoices(BaseHTTPRequestHandler):
