@@ -7,6 +7,7 @@
 
 #include "common/base/error.hpp"
 #include "common/base/pattern.hpp"
+#include "common/base/text.hpp"
 #include "common/config/schema_parts.hpp"
 
 namespace faultdrill {
@@ -40,8 +41,7 @@ const std::map<std::string, std::string, std::less<>> kFormats{
 };
 
 double number_or(const Json& schema, std::string_view keyword, double otherwise) {
-  const Json& value = json_member(schema, keyword);
-  return value.is_number() ? value.get<double>() : otherwise;
+  return parse_number<double>(json_text(json_member(schema, keyword))).value_or(otherwise);
 }
 
 /// An exclusive bound is a flag in draft 4, and a number of its own later.

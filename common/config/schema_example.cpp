@@ -6,6 +6,7 @@
 
 #include "common/base/on_exit.hpp"
 #include "common/base/pattern.hpp"
+#include "common/base/text.hpp"
 #include "common/config/leaf_example.hpp"
 #include "common/config/schema_parts.hpp"
 
@@ -35,7 +36,7 @@ struct Place {
 };
 
 size_t count_in(const Json& value, size_t otherwise) {
-  return value.is_number_unsigned() ? value.get<size_t>() : otherwise;
+  return parse_number<size_t>(json_text(value)).value_or(otherwise);
 }
 
 /// The schema's own example, default or listed value. Real files have examples that break their own schemas.

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import httpx
-import jsonschema  # type: ignore
-import yaml  # type: ignore
+import jsonschema
+import yaml
 
 from call import call_crm
 from invoices import invoice_tools
