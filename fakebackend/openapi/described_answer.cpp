@@ -99,29 +99,29 @@ void set_body(Answer& answer, const std::string& type, Node body) {
 
 }  // namespace
 
-HealthyResponse healthy_response(const Json& operation, const Json& document) {
+HealthyResponse healthy_response(const Json& operation) {
   // In the order of their keys: 200, 201, 2XX, default.
   for (const auto& [code, response] : json_member(operation, "responses").items()) {
     const int status = parse_number<int>(code).value_or(200);
-    if ((code.starts_with('2') && is_success(status)) || code == "default")
-      return {status, &dereferenced(response, document)};
+    if ((code.starts_with('2') && is_success(status)) || code == "default") return {status, &response};
   }
   return {};
 }
 
 Answer described_answer(const Json& operation, const Json& document, const std::vector<std::string>& parameters,
                         bool marked) {
-  const auto [status, response] = healthy_response(operation, document);
-  Answer answer{.status = status};
-  if (!response) return answer;
-  for (const auto& [name, written] : json_member(*response, "headers").items()) {
+  const HealthyResponse healthy = healthy_response(operation);
+  Answer answer{.status = healthy.status};
+  if (!healthy.response) return answer;
+  const Json& response = dereferenced(*healthy.response, document);
+  for (const auto& [name, written] : json_member(response, "headers").items()) {
     const Json& header = dereferenced(written, document);
     std::optional<Node> value = json_member(header, "required") == true ? value_for(header, document) : std::nullopt;
     if (!value || !value->is_scalar() || name.find_first_of(": \r\n") != std::string::npos) continue;
     fill_free_strings(*value, {}, false);
     answer.headers.push_back({name, Template::text(*value)});
   }
-  const Json& content = json_member(*response, "content");
+  const Json& content = json_member(response, "content");
   const std::string type = preferred_type(content);
   if (std::optional<Node> body = value_for(json_member(content, type), document)) {
     fill_free_strings(*body, parameters, marked);

@@ -105,7 +105,7 @@ void OpenApi::describe(Route& route, const Node& where) const {
     route.aliases.emplace_back(
         text_at(where.where, route.match.method() + " " + other + target.substr(best->bases[base].size())));
   }
-  const auto [status, response] = healthy_response(*best->object, *document_);
+  const auto [status, response] = healthy_response(*best->object);
   if (route.respond.has_body()) {
     if (route.respond.status == 0 && status_has_body(status)) route.respond.status = status;
     return;

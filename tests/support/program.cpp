@@ -88,7 +88,7 @@ std::string Scratch::read(std::string_view name) const { return read_file(path()
 
 Served::Served(std::string_view file, const std::vector<std::string>& options)
     : process_(serve_arguments(files_, file, options)) {
-  const Pattern announced(R"(backend http://127\.0\.0\.1:(\d+)\n)");
+  const Pattern announced(R"(backend https?://127\.0\.0\.1:(\d+)\n)");
   if (!eventually([&] { return announced.found_in(process_.out()); }))
     throw std::runtime_error("serve did not start: " + process_.wait().err);
   port_ = std::stoi(announced.search(process_.out())[1]);
