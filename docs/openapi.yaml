@@ -56,6 +56,7 @@ paths:
               properties:
                 routes: {type: array, items: {type: object}}
                 refuse: {type: object}
+                openapi: {not: {}, description: "Refused here, since the control API reads no files."}
                 promises: {type: object}
                 checks: {type: array, items: {type: string}}
       responses: *status
