@@ -71,7 +71,7 @@ TEST(Https, IsTrustedByNodeAndCurlAndAStrictVerifier) {
   const std::string strict =
       "import ssl, sys, urllib.request as web; c = ssl.create_default_context(); "
       "c.verify_flags |= ssl.VERIFY_X509_STRICT; web.urlopen(sys.argv[1], context=c)";
-  const std::string stack = fmt::format(R"(stack:
+  const std::string stack = fmt::format(R"yaml(stack:
   protocol: http
   env: {{URL: "{{{{backend}}}}/up", STRICT: "{}", AWS_CA_BUNDLE: mine}}
   command: >-
@@ -81,7 +81,8 @@ TEST(Https, IsTrustedByNodeAndCurlAndAStrictVerifier) {
 backend: {{tls: true}}
 routes: [GET /up]
 tools: {{get: {{backend: "GET /invoices/{{id}}"}}}}
-)", strict, kPython);
+)yaml",
+                                        strict, kPython);
   const Drill run = drill_text(stack, {"cut-body"});
   EXPECT_EQ(run.verdict, "pass") << run;
 }
@@ -138,7 +139,7 @@ tools: {{tool: {{backend: "{} /chats/{{id}}", respond: {}}}}}
   EXPECT_THAT(run.summaries.at("truthful-outcome"), HasSubstr(reader.summary)) << run;
 }
 
-const std::string kEvents = "{events: [one, two, three, four], interval: 1s}";
+const std::string kEvents = "{events: [one, two, three, four], interval: 50ms}";
 
 INSTANTIATE_TEST_SUITE_P(
     Streams, BodyWithoutMarkers,
