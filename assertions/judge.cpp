@@ -46,7 +46,11 @@ CheckResult run_check(const Check& check, const Trial& trial, const Judgement& j
   // A call whose attempts went untied looks like one that was rejected.
   const bool may_be_misled = check.basis != Basis::attempts && !trial.index().untied().empty();
   if (!doubt.empty() && (result.verdict != Verdict::fail || may_be_misled)) {
-    result = {.verdict = Verdict::inconclusive, .summary = std::move(doubt)};
+    result.verdict = Verdict::inconclusive;
+    result.summary = std::move(doubt);
+    result.findings.clear();
+    result.weight = 0;
+    if (!trial.index().untied().empty()) result.passes = 0;
   }
   doubt = upstream_doubt(trial.index().history(), check.name, trial.tool().name, result.verdict);
   if (!doubt.empty()) result = {.verdict = Verdict::inconclusive, .summary = std::move(doubt)};

@@ -24,14 +24,25 @@ void Tally::doubt(std::string reason) {
   if (doubt_.empty()) doubt_ = std::move(reason);
 }
 
+void Tally::doubt(const Call& call, std::string reason) {
+  doubt(reason);
+  doubted_calls_.push_back({call.sent->line, std::move(reason)});
+}
+
 CheckResult Tally::conclude(std::string if_passed, std::string if_nothing_judged) {
-  if (!findings_.empty())
-    return {.verdict = Verdict::fail, .summary = findings_.front().observed, .findings = findings_};
-  if (!doubt_.empty()) return {.verdict = Verdict::inconclusive, .summary = doubt_};
-  if (passes_ == 0) return {.verdict = Verdict::inconclusive, .summary = std::move(if_nothing_judged)};
-  return {.verdict = Verdict::pass,
-          .summary = std::move(if_passed),
-          .weight = weight_.value_or(static_cast<double>(passes_))};
+  CheckResult result{
+      .verdict = Verdict::inconclusive, .findings = findings_, .passes = passes_, .doubts = doubted_calls_};
+  if (!findings_.empty()) {
+    result.verdict = Verdict::fail;
+    result.summary = findings_.front().observed;
+  } else if (!doubt_.empty() || passes_ == 0) {
+    result.summary = doubt_.empty() ? std::move(if_nothing_judged) : doubt_;
+  } else {
+    result.verdict = Verdict::pass;
+    result.summary = std::move(if_passed);
+    result.weight = weight_.value_or(static_cast<double>(passes_));
+  }
+  return result;
 }
 
 }  // namespace faultdrill

@@ -19,6 +19,7 @@ class Tally {
   void fail(const Call& call, std::string expected, std::string observed);
   /// Something that should have been judged could not be.
   void doubt(std::string reason);
+  void doubt(const Call& call, std::string reason);
 
   /// In place of the number of passes, as CheckResult::weight.
   void weigh(double weight) { weight_ = weight; }
@@ -30,6 +31,7 @@ class Tally {
   size_t passes_ = 0;
   std::vector<Finding> findings_;
   std::string doubt_;
+  std::vector<Doubt> doubted_calls_;
   std::optional<double> weight_;
 };
 

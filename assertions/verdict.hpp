@@ -36,6 +36,13 @@ struct Finding {
   size_t times = 1;
 };
 
+/// A call that could not be judged.
+struct Doubt {
+  /// Where it begins in the history file.
+  uint32_t line = 0;
+  std::string reason;
+};
+
 struct CheckResult {
   std::string name;
   std::string tool;
@@ -47,6 +54,9 @@ struct CheckResult {
   double weight = 0;
   /// Why the stack file accepts a failure of this check on this tool, or empty.
   std::string known;
+  /// How many things passed, and the calls in doubt, whatever the verdict.
+  size_t passes = 0;
+  std::vector<Doubt> doubts;
 
   /// A failure that is shown, but does not fail the run.
   [[nodiscard]] bool is_accepted() const { return verdict == Verdict::fail && !known.empty(); }

@@ -41,6 +41,14 @@ ExitCode run_command(const RunArguments& arguments, Interrupt& interrupt);
 
 ExitCode init_command(const init::Options& options, Interrupt& interrupt);
 
+struct ExploreArguments {
+  RunArguments run;
+  std::optional<size_t> depth;
+  std::string time;
+  std::optional<size_t> cases;
+};
+ExitCode explore_command(const ExploreArguments& arguments, Interrupt& interrupt);
+
 struct DemoArguments {
   std::optional<uint64_t> seed;
 };

@@ -10,6 +10,7 @@
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
 #include "common/base/version.hpp"
+#include "runner/explore/options.hpp"
 
 namespace faultdrill {
 namespace {
@@ -56,6 +57,22 @@ void add_outputs(CLI::App& command, OutputArguments& output) {
              "warn: exit with 0 if checks in doubt are all that is wrong");
 }
 
+void add_stack_options(CLI::App& command, RunArguments& arguments) {
+  command.add_option("-c,--config", arguments.stack_file, "The stack file. Default: faultdrill.yaml")
+      ->type_name("FILE");
+  add_names(command, "--check", arguments.checks, "Keeps this check and the scenarios that exercise it");
+  add_names(command, "--tool", arguments.tools, "Keeps this tool");
+  add_outputs(command, arguments.output);
+  add_seed(command, arguments.seed);
+  command.add_option("-j,--jobs", arguments.jobs, "Copies of the stack that run at once")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+  command.add_flag("--allow-writes", arguments.allow_writes,
+                   "Calls write tools although no read has shown where they go");
+  command.add_flag("--real-time", arguments.real_time, "Does not skip idle time");
+  command.add_flag_callback("-v,--verbose", [] { spdlog::set_level(spdlog::level::debug); }, "Logs each phase");
+}
+
 void add_run(CLI::App& app, Action& chosen) {
   CLI::App& command = *app.add_subcommand("run", "Runs scenarios against a stack and judges it");
   RunArguments& arguments = on_parsed(command, chosen, run_command);
@@ -63,23 +80,26 @@ void add_run(CLI::App& app, Action& chosen) {
       .add_option("scenario", arguments.scenarios,
                   "Built-in names, files or folders. Default: catalog, which is every built-in one")
       ->type_name("");
-  command.add_option("-c,--config", arguments.stack_file, "The stack file. Default: faultdrill.yaml")
-      ->type_name("FILE");
-  add_names(command, "--check", arguments.checks, "Keeps this check and the scenarios that exercise it");
-  add_names(command, "--tool", arguments.tools, "Keeps this tool");
-  add_outputs(command, arguments.output);
+  add_stack_options(command, arguments);
   command.add_option("--out", arguments.out, "Writes the histories here, as *.jsonl, in place of an earlier run's")
       ->type_name("DIR");
-  add_seed(command, arguments.seed);
-  command.add_option("-j,--jobs", arguments.jobs, "Copies of the stack that run at once")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1024).description(""));
   command.add_option("--shard", arguments.shard, "Runs part I of N, counted from 1; check merges the parts")
       ->type_name("I/N");
-  command.add_flag("--allow-writes", arguments.allow_writes,
-                   "Calls write tools although no read has shown where they go");
-  command.add_flag("--real-time", arguments.real_time, "Does not skip idle time");
-  command.add_flag_callback("-v,--verbose", [] { spdlog::set_level(spdlog::level::debug); }, "Logs each phase");
+}
+
+void add_explore(CLI::App& app, Action& chosen) {
+  CLI::App& command =
+      *app.add_subcommand("explore", "Searches fault sequences, and shrinks each failure to a scenario");
+  ExploreArguments& arguments = on_parsed(command, chosen, explore_command);
+  add_stack_options(command, arguments.run);
+  command.add_option("--out", arguments.run.out, "Writes a scenario file here for each failure")->type_name("DIR");
+  command.add_option("--depth", arguments.depth, "Faults in a row to cover. Default: 2, and 3 if the budget allows")
+      ->type_name("N")
+      ->check(CLI::Range(size_t{1}, explore::kMostDepth).description(""));
+  command.add_option("--time", arguments.time, "Searches for this long. Default: at most 45s")->type_name("DURATION");
+  command.add_option("--cases", arguments.cases, "Searches this many cases")
+      ->type_name("N")
+      ->check(CLI::Range(1, 100'000'000).description(""));
 }
 
 void add_init(CLI::App& app, Action& chosen) {
@@ -211,8 +231,8 @@ ExitCode run_program(int count, char** words) {
   app.footer("Exit status: 0 pass, 1 fail, 2 could not run, 3 inconclusive.");
   app.require_subcommand(0, 1);
   Action chosen;
-  for (const auto add :
-       {add_init, add_run, add_demo, add_serve, add_gateway, add_check, add_help_commands, add_editor_commands})
+  for (const auto add : {add_init, add_run, add_explore, add_demo, add_serve, add_gateway, add_check, add_help_commands,
+                         add_editor_commands})
     add(app, chosen);
   if (count > 1) reject_unknown_command(app, words[1]);
   try {

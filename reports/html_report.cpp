@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "assertions/checks.hpp"
+#include "reports/coverage.hpp"
 #include "reports/html_charts.hpp"
 #include "reports/markup.hpp"
 #include "reports/summary.hpp"
@@ -128,6 +129,15 @@ std::string run_body(const Judgement& run, const std::string& id) {
   return out;
 }
 
+std::string coverage(const Report& report) {
+  if (!report.exploration()) return "";
+  const Exploration& exploration = *report.exploration();
+  std::string out = definitions(coverage_statement(exploration)) + figure({"Sequences", coverage_rows(exploration)});
+  for (const FoundScenario& found : exploration.found)
+    out += fmt::format("<h4>{}</h4><pre>{}</pre>\n", escaped(found.file), escaped_lines(found.text));
+  return "<article>" + out + "</article>\n";
+}
+
 bool has_figures(const Judgement& run) { return !run.signals.empty() || !run.load.empty(); }
 
 std::string scenarios(const Report& report) {
@@ -165,7 +175,7 @@ std::string html_report(const Report& report) {
 )",
                      name_of(report.verdict()), kFiles.front().value, counts_of(report), definitions(record_of(report)),
                      warnings(report) + section("Findings", findings(report)) + section("Checks", checks(report)) +
-                         section("Scenarios", scenarios(report)));
+                         section("Coverage", coverage(report)) + section("Scenarios", scenarios(report)));
 }
 
 }  // namespace faultdrill

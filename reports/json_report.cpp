@@ -4,6 +4,7 @@
 
 #include "assertions/checks.hpp"
 #include "reports/clock_use.hpp"
+#include "reports/coverage.hpp"
 #include "reports/model_lines.hpp"
 #include "reports/summary.hpp"
 
@@ -144,6 +145,7 @@ std::string json_report(const Report& report) {
     if (!model.policies.empty()) json["model"]["notice"] = model_lines(model).front().value;
   }
   json["clock"] = clock_json(simulated_time_of(report), report.elapsed(), clock_use_of(report));
+  if (report.exploration()) json["coverage"] = coverage_json(*report.exploration());
   json["scenarios"] = list_of(report.scenarios(), scenario_json);
   return json.dump(2, ' ', false, Object::error_handler_t::replace) + "\n";
 }

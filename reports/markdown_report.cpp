@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "assertions/checks.hpp"
+#include "reports/coverage.hpp"
 #include "reports/summary.hpp"
 #include "reports/tables.hpp"
 
@@ -90,6 +91,14 @@ std::string failures(const Report& report) {
   return out;
 }
 
+std::string coverage(const Report& report) {
+  if (!report.exploration()) return "";
+  std::string out = list(coverage_statement(*report.exploration())) + table(coverage_rows(*report.exploration()));
+  for (const FoundScenario& found : report.exploration()->found)
+    out += "### " + text(found.file) + "\n\n" + code_block(trim(found.text));
+  return out;
+}
+
 std::string scenarios(const Report& report) {
   Rows rows{{"verdict", "scenario", "tool", "lasted", "remark"}};
   for (const Judgement& run : report.runs()) {
@@ -117,8 +126,9 @@ std::string markdown_report(const Report& report) {
   return fmt::format("# faultdrill validation record: {}\n\n{}.\n\n", word(standing_of(report.verdict())),
                      counts_of(report)) +
          list(record_of(report)) + warnings(report) + section("Checks", checks(report)) +
-         section("Findings", failures(report)) + section("Scenarios", scenarios(report)) +
-         section("Figures", figures(report)) + section("Sign-off", table(sign_off));
+         section("Findings", failures(report)) + section("Coverage", coverage(report)) +
+         section("Scenarios", scenarios(report)) + section("Figures", figures(report)) +
+         section("Sign-off", table(sign_off));
 }
 
 }  // namespace faultdrill

@@ -44,8 +44,13 @@ Standing standing_of(const Judgement& run) {
   return run.verdict == Verdict::pass && has_known ? Standing::known : standing_of(run.verdict);
 }
 
-Report::Report(std::vector<Judgement> runs, uint64_t seed, Duration elapsed, std::string error)
-    : runs_(std::move(runs)), seed_(seed), elapsed_(elapsed), error_(std::move(error)) {
+Report::Report(std::vector<Judgement> runs, uint64_t seed, Duration elapsed, std::string error,
+               std::optional<Exploration> exploration)
+    : runs_(std::move(runs)),
+      seed_(seed),
+      elapsed_(elapsed),
+      error_(std::move(error)),
+      exploration_(std::move(exploration)) {
   std::ranges::stable_sort(runs_, {}, [](const Judgement& run) { return std::tie(run.info.scenario, run.info.tool); });
   for (const Judgement& run : runs_) {
     ScenarioReport& scenario = named(scenarios_, run.info.scenario);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assertions/exploration.hpp"
 #include "assertions/judge.hpp"
 
 namespace faultdrill {
@@ -41,7 +42,8 @@ struct ScenarioReport {
 class Report {
  public:
   /// `error` is why the run could not begin, if so.
-  Report(std::vector<Judgement> runs, uint64_t seed, Duration elapsed, std::string error = {});
+  Report(std::vector<Judgement> runs, uint64_t seed, Duration elapsed, std::string error = {},
+         std::optional<Exploration> exploration = {});
   Report(const Report&) = delete;
   Report& operator=(const Report&) = delete;
 
@@ -58,6 +60,8 @@ class Report {
   [[nodiscard]] const std::vector<Judgement>& runs() const { return runs_; }
   [[nodiscard]] const std::vector<ScenarioReport>& scenarios() const { return scenarios_; }
   [[nodiscard]] const std::vector<CheckReport>& checks() const { return checks_; }
+  /// Only `explore` has one.
+  [[nodiscard]] const std::optional<Exploration>& exploration() const { return exploration_; }
   /// The failing results alone: a group for each check, and then one for each known failure.
   [[nodiscard]] std::vector<CheckReport> failures() const;
 
@@ -66,6 +70,7 @@ class Report {
   uint64_t seed_;
   Duration elapsed_;
   std::string error_;
+  std::optional<Exploration> exploration_;
   Verdict verdict_{};
   std::vector<ScenarioReport> scenarios_;
   std::vector<CheckReport> checks_;

@@ -7,6 +7,7 @@
 
 #include "assertions/checks.hpp"
 #include "reports/clock_use.hpp"
+#include "reports/coverage.hpp"
 #include "reports/model_lines.hpp"
 #include "reports/summary.hpp"
 #include "reports/terminal_figures.hpp"
@@ -95,7 +96,7 @@ std::string terminal_failures(const Report& report, const Style& style, bool wit
 
 std::string terminal_report(const Report& report, const Style& style) {
   return terminal_figures(report, style) + terminal_failures(report, style, true) + stop_lines(report, style) +
-         note_lines(report) + check_lines(report, style) + last_line(report, style);
+         terminal_coverage(report, style) + note_lines(report) + check_lines(report, style) + last_line(report, style);
 }
 
 }  // namespace faultdrill

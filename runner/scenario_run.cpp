@@ -10,8 +10,6 @@ namespace faultdrill {
 namespace {
 
 constexpr Duration kWarmUp = 5s;
-/// A stack that goes on running may have a breaker that it did not promise.
-constexpr Duration kLongestUnpromisedOpen = 65s;
 /// An attempt that a release provokes must come clearly after the answer.
 constexpr Duration kPauseBeforeRelease = 250ms;
 

@@ -4,6 +4,9 @@
 
 namespace faultdrill {
 
+/// A stack may have a breaker that it did not promise.
+inline constexpr Duration kLongestUnpromisedOpen = 65s;
+
 /// Takes one job through its phases. The rig records what happens.
 class ScenarioRun {
  public:
@@ -14,6 +17,8 @@ class ScenarioRun {
   Task<> run_scenario_phases();
   /// False if a call went unanswered, after which the stack's state is anyone's guess.
   Task<bool> run_phase(PhasePlan phase);
+  /// Ends the waits of requests that the stack has left open.
+  Task<> release_held();
   /// After run() has ended or been cancelled: throws the kill switch back if need be, and stops the stack.
   Task<> clean_up();
 
@@ -30,7 +35,7 @@ class ScenarioRun {
   Task<Driver::Result> pursue_in_isolation(const PhasePlan& phase, const Traffic& traffic, const ToolOptions& tool);
   Task<> restart_after_watching();
   Task<> throw_switch(bool enable);
-  Task<> release_held();
+
   Task<> watch();
   Task<> settle_ledger();
   [[nodiscard]] Duration longest_own_wait(bool first_only) const;

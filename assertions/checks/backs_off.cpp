@@ -28,6 +28,14 @@ struct Waits {
   }
 };
 
+/// Nothing is gained by waiting before one repeat with renewed credentials.
+std::vector<Retry> retries_that_must_wait(const Trial& trial, const Call& call) {
+  std::vector<Retry> retries = retries_of(trial, call);
+  const auto renewal = std::ranges::find(retries, 401, [](const Retry& retry) { return retry.before->status(); });
+  if (renewal != retries.end()) retries.erase(renewal);
+  return retries;
+}
+
 bool is_fast(const Sample& waits) {
   // The second way lets a busy machine stretch most of what is plainly no wait at all.
   return waits.quantile(0.9) < kFast || waits.quantile(0.3) < kFast / 10;
@@ -35,9 +43,10 @@ bool is_fast(const Sample& waits) {
 
 void judge_fast_loop(Tally& tally, const Waits& waits) {
   std::vector<std::string> fast;
-  const size_t calls = waits.by_position.front().size();
-  for (const Sample& position : waits.samples((calls + 2) / 3)) {
-    if (is_fast(position)) fast.push_back(describe(position.quantile(0.5)));
+  const size_t calls = std::ranges::max(waits.by_position, {}, &std::vector<Duration>::size).size();
+  for (const std::vector<Duration>& gaps : waits.by_position) {
+    if (3 * gaps.size() < calls) continue;
+    if (const Sample position(gaps); is_fast(position)) fast.push_back(describe(position.quantile(0.5)));
   }
   if (fast.size() < 2) return;
   tally.fail(*waits.example, "at most one wait under 50 ms between retries",
@@ -104,7 +113,7 @@ CheckResult judge(const Trial& trial) {
   for (const Call* call : trial.calls()) {
     if (!call->faulted() || !call->intent->phase) continue;
     tally.pass();
-    const std::vector<Retry> retries = retries_of(trial, *call);
+    const std::vector<Retry> retries = retries_that_must_wait(trial, *call);
     judge_limits(tally, trial, *call, retries);
     for (const Retry& retry : retries) {
       if (retry.was_told_to_wait() && retry.gap() >= kFast) continue;
@@ -116,7 +125,6 @@ CheckResult judge(const Trial& trial) {
   }
   const BackoffPromise& promise = trial.promises().backoff;
   for (const auto& [phase, waits] : by_phase) {
-    if (waits.by_position.front().empty()) continue;
     judge_fast_loop(tally, waits);
     if (promise.growth) judge_growth(tally, promise, *promise.growth, waits);
     if (promise.jitter) judge_jitter(tally, trial, waits);

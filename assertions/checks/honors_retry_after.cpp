@@ -40,8 +40,8 @@ CheckResult judge(const Trial& trial) {
                                  response.status, describe(response.retry_after), response.retry_form),
                      [&] { return timeline(*call, {&told, retry}); });
         } else if (retry && shortest_own >= response.retry_after) {
-          tally.doubt(
-              fmt::format("the stack's own backoff of {} hides whether it read Retry-After", describe(shortest_own)));
+          tally.doubt(*call, fmt::format("the stack's own backoff of {} hides whether it read Retry-After",
+                                         describe(shortest_own)));
         } else if (retry || call->ended) {
           tally.pass();
           waited += retry != nullptr;

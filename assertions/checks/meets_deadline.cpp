@@ -23,8 +23,8 @@ CheckResult judge(const Trial& trial) {
       tally.fail(*call, expected,
                  call->answered() ? "an answer after " + describe(call->duration()) : describe_answer(*call));
     } else {
-      tally.doubt(fmt::format("a call took {} against {}, which is within this machine's noise",
-                              describe(call->duration()), describe(deadline)));
+      tally.doubt(*call, fmt::format("a call took {} against {}, which is within this machine's noise",
+                                     describe(call->duration()), describe(deadline)));
     }
   }
   tally.weigh(to_seconds(longest));

@@ -11,6 +11,17 @@ bool lost_its_response(const Attempt* attempt) {
   return attempt->faulted() && (!attempt->answered() || attempt->status() == 502 || attempt->status() == 504);
 }
 
+bool took_effect(const Attempt* attempt) {
+  return attempt->commit || (attempt->response && attempt->response->replayed);
+}
+
+/// A 500 or a 503 that hides a commit is the backend's lie, whatever became of the other attempts.
+bool commits_only_behind_refusals(const Call& call) {
+  return std::ranges::all_of(call.attempts, [](const Attempt* attempt) {
+    return !took_effect(attempt) || (attempt->status() >= 500 && !lost_its_response(attempt));
+  });
+}
+
 bool reports_doubt(const Trial& trial, const Call& call) {
   if (trial.says_unknown(call)) return true;
   const CallEnded& ended = *call.ended;
@@ -32,7 +43,7 @@ CheckResult judge(const Trial& trial) {
   for (const Call* call : trial.calls()) {
     if (std::ranges::none_of(call->attempts, lost_its_response)) continue;
     if (!call->answered()) {
-      tally.doubt("a lost write got " + describe_answer(*call));
+      tally.doubt(*call, "a lost write got " + describe_answer(*call));
       continue;
     }
     if (call->unreadable()) {
@@ -40,11 +51,10 @@ CheckResult judge(const Trial& trial) {
       continue;
     }
     const Intent& intent = *call->intent;
-    const bool committed = std::ranges::any_of(call->attempts, [](const Attempt* attempt) {
-      return attempt->commit || (attempt->response && attempt->response->replayed);
-    });
+    const bool committed = std::ranges::any_of(call->attempts, took_effect);
     const bool says_applied = call->claims_success() && !trial.says_fallback(*call);
-    if (says_applied == committed || reports_doubt(trial, *call) || (says_applied && trial.was_served(*call))) {
+    const bool has_grounds = says_applied ? committed || trial.was_served(*call) : commits_only_behind_refusals(*call);
+    if (has_grounds || reports_doubt(trial, *call)) {
       tally.pass();
       ways.insert(how_settled(*call));
     } else {

@@ -26,10 +26,23 @@ void judge_repeats(Tally& tally, const Trial& trial, const Call& call) {
   }
 }
 
-/// A breaker that the failure opened excuses the missing retry.
-bool shut_out_next(const Trial& trial, const Call& call) {
+/// As `retry_on` names it. A reset says nothing of a closed connection, garbage or a broken body.
+std::string plain_failure_kind(const Attempt& attempt) {
+  const Ending ending = attempt.response ? attempt.response->ending : Ending::client_left;
+  const bool is_plain =
+      attempt.answered() || (attempt.status() == 0 && ending != Ending::closed && ending != Ending::garbage);
+  return is_plain ? attempt.failure_kind() : "";
+}
+
+/// A breaker that this failure opened, or that of a call beside it, excuses the missing retry.
+bool may_have_been_shut_out(const Trial& trial, const Call& call) {
   const auto& calls = trial.index().calls();
-  return call.sent->id < calls.size() && calls[call.sent->id].rejected();
+  const size_t place = call.sent->id - 1;
+  const auto next =
+      std::ranges::upper_bound(calls, call.ended->line, {}, [](const Call& each) { return each.sent->line; });
+  const bool has_company = next - calls.begin() > call.sent->id || (place > 0 && calls[place - 1].end() > call.start());
+  if (has_company && trial.promises().breaker) return true;
+  return (next != calls.end() && next->rejected()) || (place + 1 < calls.size() && calls[place + 1].rejected());
 }
 
 CheckResult judge(const Trial& trial) {
@@ -40,12 +53,12 @@ CheckResult judge(const Trial& trial) {
     if (!call->faulted() || !call->ended) continue;
     judge_repeats(tally, trial, *call);
     const Attempt& first = *call->attempts.front();
-    const std::string kind = first.failure_kind();
+    const std::string kind = plain_failure_kind(first);
     const bool was_told_to_wait = first.response && first.response->retry_after > 0s;
     if (trial.tool().effect == Effect::read && std::ranges::count(retry_on, kind) > 0 && !was_told_to_wait) {
       if (call->attempts.size() > 1) {
         tally.pass();
-      } else if (!shut_out_next(trial, *call)) {
+      } else if (!may_have_been_shut_out(trial, *call)) {
         tally.fail(*call, "a read is retried on each of retry_on", fmt::format("a {} was not retried", kind));
       }
     } else if (is_callers_error(first.status())) {

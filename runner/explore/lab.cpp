@@ -1,0 +1,90 @@
+#include "runner/explore/lab.hpp"
+
+namespace faultdrill::explore {
+namespace {
+
+/// Enough that starting the stack is a small part of a batch's time.
+constexpr size_t kLargestBatch = 500;
+
+}  // namespace
+
+size_t Lab::workers() const {
+  const size_t most = is_solitary_ ? 1 : worker_count(shared_.stack, shared_.options);
+  // A stack whose idle time is skipped keeps a processor busy.
+  const bool is_busy = shared_.options.jobs == 0 && shared_.real_time.reason().empty();
+  return is_busy ? std::min(most, 2 * processor_count()) : most;
+}
+
+size_t Lab::round_size() const { return kLargestBatch * std::max<size_t>(8, subjects_.size()); }
+
+// Batches are in the order of their first cases, so that the early cases are the ones run if time is short.
+std::vector<Batch> Lab::split(const std::vector<Case>& cases, bool apart) {
+  const size_t smallest = apart ? 1 : shared_.real_time.reason().empty() ? 60 : 6;
+  const size_t size = std::clamp((cases.size() + workers() - 1) / workers(), smallest, kLargestBatch);
+  std::vector<Batch> batches;
+  std::map<size_t, size_t> filling;
+  for (const Case& which : cases) {
+    const auto [open, is_new] = filling.try_emplace(which.subject);
+    if (is_new || batches[open->second].cases.size() == size) {
+      open->second = batches.size();
+      batches.push_back({&subjects_[which.subject], {}, seeds_(), apart, [this] { return is_over(); }});
+    }
+    batches[open->second].cases.push_back(&which);
+  }
+  return batches;
+}
+
+/// Why the stack did not start, or nothing. The cases that were not run stay in the batch.
+std::string Lab::work_through(Batch& batch, std::map<const Case*, Tried>& tried) {
+  while (!batch.cases.empty() && !is_over()) {
+    BatchResult result = run_batch(shared_, batch);
+    const Judgement& judgement = result.job.judgement;
+    if (judgement.end == RunEnd::error && result.seen.empty()) return judgement.reason;
+    const std::scoped_lock lock(mutex_);
+    add_to_totals(batch.cases.front()->subject, result);
+    for (size_t place = 0; place < result.seen.size(); ++place) {
+      Tried& entry = tried[batch.cases[place]];
+      entry.which = *batch.cases[place];
+      entry.seen = std::move(result.seen[place]);
+      if (place > 0) entry.before = *batch.cases[place - 1];
+    }
+    batch.cases.erase(batch.cases.begin(), batch.cases.begin() + std::ssize(result.seen));
+    ++batch.seed;
+  }
+  return "";
+}
+
+void Lab::add_to_totals(size_t subject, const BatchResult& result) {
+  const Judgement& batch = result.job.judgement;
+  Totals& totals = totals_[subject];
+  Judgement& sum = totals.judgement;
+  if (sum.checks.empty()) sum.checks = batch.checks;
+  if (sum.info.started.empty()) sum.info = batch.info;
+  if (sum.notes.empty()) sum.notes = batch.notes;
+  sum.elapsed += batch.elapsed;
+  sum.simulated += batch.simulated;
+  sum.clock.skipped += batch.clock.skipped;
+  sum.clock.real_time = batch.clock.real_time;
+  for (const auto& [cause, time] : batch.clock.held) sum.clock.held[cause] += time;
+  for (const CheckResult& check : batch.checks) totals.passes[check.name] += check.passes;
+  totals.starts += result.starts;
+}
+
+std::vector<Tried> Lab::run(const std::vector<Case>& cases, bool apart) {
+  std::vector<Batch> batches = split(cases, apart);
+  std::map<const Case*, Tried> tried;
+  std::atomic<bool> has_failed = false;
+  side_by_side(batches.size(), workers(), [&](size_t place) {
+    if (!has_failed && !work_through(batches[place], tried).empty()) has_failed = true;
+  });
+  // The gate has seen it start, so it may need a file or a port of its own that the stack file does not show.
+  is_solitary_ |= has_failed;
+  for (Batch& batch : batches) {
+    if (const std::string error = work_through(batch, tried); !error.empty()) throw Error(error);
+  }
+  std::vector<Tried> in_order;
+  for (auto& [which, entry] : tried) in_order.push_back(std::move(entry));
+  return in_order;
+}
+
+}  // namespace faultdrill::explore
