@@ -36,9 +36,6 @@ constexpr auto kWireFaults = std::to_array<WireFault>({
     {"409", "status: 409"},
     {"422", "status: 422"},
     {"garbage", "drop: garbage", Commit::on_arrival},
-    // These begin as a 200, so a write commits.
-    {"cut", "drop: close, at: body", Commit::never, Commit::never},
-    {"stall", "drop: hang, at: body"},
 });
 
 void add(Alphabet& alphabet, std::string slug, const std::string& fields, bool is_common) {
@@ -53,8 +50,8 @@ void add_throttling(Alphabet& alphabet, const Promises& promises, Duration wait)
   for (const RetryAfterForm form : forms) {
     const bool is_first = form == forms.front();
     const std::string value = form == RetryAfterForm::seconds
-                                  ? to_literal(wait)
-                                  : fmt::format("{{wait: {}, as: {}}}", to_literal(wait), name_of(form));
+                                  ? duration_text(wait)
+                                  : fmt::format("{{wait: {}, as: {}}}", duration_text(wait), name_of(form));
     for (const int status : {429, 503}) {
       if (status == 503 && !is_first) continue;
       // The delay lets a hedge arrive before the header leaves.
@@ -65,21 +62,29 @@ void add_throttling(Alphabet& alphabet, const Promises& promises, Duration wait)
 }
 
 void add_commits(Alphabet& alphabet, const Promises& promises) {
-  for (const WireFault& wire : kWireFaults) {
+  // A commit is least surprising where the connection fails, so those come first.
+  auto wires = kWireFaults;
+  std::ranges::stable_partition(wires, [](const WireFault& wire) { return wire.fields.starts_with("drop"); });
+  for (const WireFault& wire : wires) {
     if (wire.crossed < Commit::on_arrival) continue;
     add(alphabet, fmt::format("commit+{}", wire.slug), fmt::format("{}, commit: true", wire.fields),
         wire.common >= Commit::on_arrival);
   }
-  for (const WireFault& wire : kWireFaults) {
+  for (const WireFault& wire : wires) {
     if (wire.crossed < Commit::late) continue;
     // After the stack has given the attempt up, and has looked for the write.
     const Duration late = 3s + (wire.slug == "hang" ? std::min<Duration>(promises.deadline, 30s) : 0s);
-    add(alphabet, fmt::format("late+{}", wire.slug), fmt::format("{}, commit: {}", wire.fields, to_literal(late)),
+    add(alphabet, fmt::format("late+{}", wire.slug), fmt::format("{}, commit: {}", wire.fields, duration_text(late)),
         false);
   }
 }
 
 }  // namespace
+
+std::string duration_text(Duration duration) {
+  const auto count = std::chrono::ceil<std::chrono::milliseconds>(duration).count();
+  return count % 1000 == 0 ? fmt::format("{}s", count / 1000) : fmt::format("{}ms", count);
+}
 
 Alphabet alphabet_for(const ToolInfo& tool, Duration retry_wait) {
   Alphabet alphabet;
@@ -88,6 +93,9 @@ Alphabet alphabet_for(const ToolInfo& tool, Duration retry_wait) {
   add_throttling(alphabet, tool.promises, retry_wait);
   // An idempotent request may be applied twice, so no check turns on whether it was.
   if (tool.effect == Effect::write) add_commits(alphabet, tool.promises);
+  // These begin as a 200, so a write commits.
+  add(alphabet, "cut", "drop: close, at: body", true);
+  add(alphabet, "stall", "drop: hang, at: body", false);
   return alphabet;
 }
 

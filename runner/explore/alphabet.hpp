@@ -19,6 +19,9 @@ struct Fault {
 /// The simplest first.
 using Alphabet = std::vector<Fault>;
 
+/// As in `2s` or `50ms`, rounded up.
+std::string duration_text(Duration duration);
+
 /// `retry_wait` is what Retry-After asks for.
 Alphabet alphabet_for(const ToolInfo& tool, Duration retry_wait);
 

@@ -1,61 +1,82 @@
 #include "runner/explore/batch.hpp"
 
 #include "common/base/on_exit.hpp"
+#include "runner/explore/crowd.hpp"
 #include "runner/explore/player.hpp"
 
 namespace faultdrill::explore {
 namespace {
 
-/// Where a case is in the history.
-struct Mark {
-  /// The last line of the healthy call before it.
-  uint32_t after_line = 0;
-  Id intent = 0;
+class BatchRun {
+ public:
+  explicit BatchRun(const Batch& batch) : batch_(batch) {}
+
+  BatchResult run(RunShared& shared) {
+    Job job = batch_.subject->job;
+    job.info.seed = batch_.seed;
+    result_.job = run_job(shared, job, [this](ScenarioRun& run, Rig& rig) { return play_all(run, rig); });
+    // There is no telling which of a crowd's cases brought the stack down.
+    result_.was_disturbed |=
+        batch_.company == Company::crowd && result_.job.judgement.end == RunEnd::error && !result_.job.failed_to_start;
+    for (Symptom& symptom : symptoms_of(result_.job.judgement)) blame_its_case(std::move(symptom));
+    return std::move(result_);
+  }
+
+ private:
+  Task<> play_all(ScenarioRun& run, Rig& rig) {
+    // This may be a second try, in real time.
+    marks_ = {};
+    result_ = {};
+    const OnExit also_after_a_crash([&] { observe_all(rig.recorder().history()); });
+    Task<> playing = batch_.company == Company::crowd ? play_together(run, rig) : play_in_turn(run, rig);
+    co_await playing;
+    co_await sleep_until(rig.loop(), rig.backend().ledger().settles_at());
+  }
+
+  Task<> play_in_turn(ScenarioRun& run, Rig& rig) {
+    Player player(run, rig, *batch_.subject);
+    for (const Case* which : batch_.cases) {
+      if (batch_.is_over()) break;
+      if (batch_.company == Company::apart) co_await player.restart();
+      marks_.places[rig.recorder().history().all<CallEnded>().back().line] = marks_.intents.size();
+      co_await player.play(*which, marks_.intents.emplace_back());
+    }
+  }
+
+  Task<> play_together(ScenarioRun& run, Rig& rig) {
+    Crowd crowd(run, rig, *batch_.subject, marks_);
+    for (const Case* which : batch_.cases) {
+      if (batch_.is_over() || crowd.is_disturbed()) break;
+      co_await crowd.add(*which);
+    }
+    co_await crowd.finish();
+    result_.was_disturbed = crowd.is_disturbed();
+  }
+
+  void observe_all(const History& history) {
+    const Index index(history);
+    const Trial trial(index, history.info().tools.front());
+    result_.starts = history.all<StackStarted>().size();
+    for (const Id intent : marks_.intents) {
+      if (intent > index.intents().size()) return;
+      result_.seen.push_back(observe(trial, *index.intents()[intent - 1].calls.front()));
+    }
+  }
+
+  void blame_its_case(Symptom symptom) {
+    if (result_.seen.empty() || (symptom.cause.kind == Cause::Kind::crash && result_.job.failed_to_start)) return;
+    const auto later = marks_.places.upper_bound(symptom.line);
+    const size_t place = later == marks_.places.begin() ? 0 : std::prev(later)->second;
+    result_.seen[std::min(place, result_.seen.size() - 1)].symptoms.push_back(std::move(symptom));
+  }
+
+  const Batch& batch_;
+  Marks marks_;
+  BatchResult result_;
 };
-
-void observe_all(const History& history, const std::deque<Mark>& marks, BatchResult& result) {
-  const Index index(history);
-  const Trial trial(index, history.info().tools.front());
-  result.starts = history.all<StackStarted>().size();
-  result.seen.clear();
-  for (const Mark& mark : marks) {
-    if (mark.intent > index.intents().size()) return;
-    result.seen.push_back(observe(trial, *index.intents()[mark.intent - 1].calls.front()));
-  }
-}
-
-Task<> play_all(ScenarioRun& run, Rig& rig, const Batch& batch, std::deque<Mark>& marks, BatchResult& result) {
-  const History& history = rig.recorder().history();
-  const OnExit also_after_a_crash([&] { observe_all(history, marks, result); });
-  Player player(run, rig, *batch.subject);
-  for (const Case* which : batch.cases) {
-    if (batch.is_over()) break;
-    if (batch.apart) co_await player.restart();
-    marks.push_back({history.all<CallEnded>().back().line});
-    co_await player.play(*which, marks.back().intent);
-  }
-  co_await sleep_until(rig.loop(), rig.backend().ledger().settles_at());
-}
 
 }  // namespace
 
-BatchResult run_batch(RunShared& shared, const Batch& batch) {
-  Job job = batch.subject->job;
-  job.info.seed = batch.seed;
-  std::deque<Mark> marks;
-  BatchResult result;
-  result.job = run_job(shared, job, [&](ScenarioRun& run, Rig& rig) {
-    // It may be a second try, in real time.
-    marks.clear();
-    return play_all(run, rig, batch, marks, result);
-  });
-  marks.resize(result.seen.size());
-  for (Symptom& symptom : symptoms_of(result.job.judgement)) {
-    if (marks.empty() || (symptom.cause.kind == Cause::Kind::crash && result.job.failed_to_start)) continue;
-    const auto later = std::ranges::upper_bound(marks, symptom.line, {}, &Mark::after_line);
-    result.seen[std::max<ptrdiff_t>(later - marks.begin(), 1) - 1].symptoms.push_back(std::move(symptom));
-  }
-  return result;
-}
+BatchResult run_batch(RunShared& shared, const Batch& batch) { return BatchRun(batch).run(shared); }
 
 }  // namespace faultdrill::explore

@@ -39,7 +39,7 @@ std::string describe(const Sequence& sequence, const Alphabet& faults) {
 std::string describe(const Case& which, const Alphabet& faults) {
   std::vector<std::string> calls;
   for (const Sequence& call : which.calls) calls.push_back(describe(call, faults));
-  return join(calls, which.stagger ? "; beside a call that meets " : "; and in the next call ");
+  return join(calls, which.stagger ? "; and in an overlapping call: " : "; and in the next call: ");
 }
 
 }  // namespace faultdrill::explore

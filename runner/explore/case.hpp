@@ -29,7 +29,12 @@ struct Case {
 
   [[nodiscard]] size_t steps() const;
   [[nodiscard]] bool is_one_call() const { return calls.size() == 1; }
+  /// Whether the stack gave up sooner than it has before.
+  [[nodiscard]] bool falls_short_with(size_t attempts) const { return is_within_reach && attempts < steps(); }
 };
+
+/// How often a case is played, if it falls short or something else cuts it short.
+inline constexpr int kMostTries = 3;
 
 /// The simpler first: fewer calls, fewer steps, and then faults that come earlier in the alphabet.
 bool operator<(const Case& one, const Case& other);

@@ -35,7 +35,7 @@ std::string overlapping_phases(const Case& which, const Alphabet& faults) {
   std::string out;
   for (const Sequence& call : which.calls) {
     std::vector<std::string> lines{"traffic: {background: true, pinned: true}"};
-    if (!out.empty() && which.stagger > 0s) lines.insert(lines.begin(), "wait: " + to_literal(*which.stagger));
+    if (!out.empty() && which.stagger > 0s) lines.insert(lines.begin(), "wait: " + duration_text(*which.stagger));
     out += phase_text(call, faults, lines);
   }
   return out + phase_text({}, faults, {"drain: true", "traffic: {}"});
@@ -54,7 +54,7 @@ std::string CaseFile::text() const {
 
 CaseFile case_file(const Case& which, const Subject& subject, int repeats) {
   CaseFile file{.isolate = !which.stagger,
-                .about = "A call meets " + describe(which, subject.faults) + ".",
+                .about = "The backend's faults: " + describe(which, subject.faults) + ".",
                 .tools = {subject.tool().name}};
   if (which.stagger) {
     file.phases = overlapping_phases(which, subject.faults);

@@ -46,7 +46,9 @@ std::vector<Unconfirmed> unconfirmed_of(const Inquiry& inquiry, const std::vecto
 
 void search_subjects(RunShared& shared, std::vector<Subject>& subjects, const Options& options, Result& result) {
   Lab lab(shared, subjects);
-  Search search(lab, subjects, options, Random(shared.options.seed).derive("cases"));
+  // The embedded gateway's clock jumps for nothing, so a crowd would gain it nothing.
+  const bool may_crowd = !shared.stack.gateway || shared.options.real_time;
+  Search search(lab, subjects, options, Random(shared.options.seed).derive("cases"), may_crowd);
   search.run();
   Exploration& exploration = result.exploration.emplace(search.coverage());
   // Shrinking judges more calls, which say nothing about the tool as a whole.

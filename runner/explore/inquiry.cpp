@@ -5,19 +5,21 @@
 namespace faultdrill::explore {
 namespace {
 
-/// What to try on a fresh stack, in order: the simplest cases, and then the simplest after the call before it, which
-/// may have left something behind.
+/// What to try on a fresh stack, in order: the simplest cases that showed it, and then the simplest with the company
+/// that it had, since one call may harm another.
 std::vector<Case> leads_of(const Suspect& suspect) {
-  constexpr size_t kMostAlone = 3;
+  constexpr size_t kMostOfAKind = 2;
   std::vector<Case> leads;
   for (const auto& [which, sighting] : suspect.sightings) {
-    if (leads.size() < kMostAlone) leads.push_back(which);
+    if (std::cmp_less(std::ranges::count(leads, which.is_one_call(), &Case::is_one_call), kMostOfAKind))
+      leads.push_back(which);
   }
   const auto& [simplest, sighting] = *suspect.sightings.begin();
-  if (simplest.is_one_call() && sighting.before && sighting.before->is_one_call()) {
-    leads.push_back(*sighting.before);
-    leads.back().calls.push_back(simplest.calls.front());
-  }
+  if (!simplest.is_one_call()) return leads;
+  const Sequence& call = simplest.calls.front();
+  if (sighting.before && sighting.before->is_one_call())
+    leads.push_back({suspect.subject, {sighting.before->calls.front(), call}});
+  leads.push_back({suspect.subject, {call, call}, 50ms});
   return leads;
 }
 
@@ -30,18 +32,19 @@ std::optional<Confirmed> confirm_any(RunShared& shared, const Subject& subject, 
 }
 
 Case shrunk(Lab& lab, const Search& search, const Confirmed& confirmed) {
-  // What one call leaves behind for the next would be there for the next case too.
-  const bool apart = !confirmed.which.is_one_call() && !confirmed.which.stagger;
+  // Where one call harms another, other cases would do the same.
+  const Company among_calls = confirmed.which.stagger ? Company::in_turn : Company::apart;
+  const Company company = confirmed.which.is_one_call() ? Company::crowd : among_calls;
   const auto failing_among = [&](const std::vector<Case>& cases) {
     std::vector<Case> failing;
-    for (const Tried& tried : lab.run(cases, apart)) {
+    for (const Tried& tried : lab.run(cases, company)) {
       if (tried.seen.shows(confirmed.cause)) failing.push_back(tried.which);
     }
     return failing;
   };
   return shrink(confirmed.which, [&](std::vector<Case> cases) -> std::optional<Case> {
     // Had one of those failed, it would have been the lead.
-    std::erase_if(cases, [&](const Case& each) { return search.has_tried(each); });
+    std::erase_if(cases, [&](const Case& each) { return confirmed.which.is_one_call() && search.has_tried(each); });
     cases = failing_among(cases);
     if (confirmed.cause.may_be_chance()) cases = failing_among(failing_among(cases));
     return cases.empty() ? std::nullopt : std::optional(cases.front());

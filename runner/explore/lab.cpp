@@ -10,24 +10,32 @@ constexpr size_t kLargestBatch = 500;
 
 size_t Lab::workers() const {
   const size_t most = is_solitary_ ? 1 : worker_count(shared_.stack, shared_.options);
-  // A stack whose idle time is skipped keeps a processor busy.
-  const bool is_busy = shared_.options.jobs == 0 && shared_.real_time.reason().empty();
-  return is_busy ? std::min(most, 2 * processor_count()) : most;
+  // More would only spend the time on starting.
+  const bool skips = shared_.options.jobs == 0 && shared_.real_time.reason().empty();
+  return skips ? std::min(most, 4 * processor_count()) : most;
 }
 
 size_t Lab::round_size() const { return kLargestBatch * std::max<size_t>(8, subjects_.size()); }
 
+size_t Lab::batch_size(size_t cases, Company company) const {
+  const auto shared_by = [&](size_t copies, size_t smallest) {
+    return std::clamp((cases + copies - 1) / copies, smallest, kLargestBatch);
+  };
+  if (company == Company::crowd) return shared_by(std::min(workers(), 2 * processor_count()), 100);
+  if (company == Company::apart) return shared_by(workers(), 1);
+  return shared_by(workers(), shared_.real_time.reason().empty() ? 20 : 6);
+}
+
 // Batches are in the order of their first cases, so that the early cases are the ones run if time is short.
-std::vector<Batch> Lab::split(const std::vector<Case>& cases, bool apart) {
-  const size_t smallest = apart ? 1 : shared_.real_time.reason().empty() ? 60 : 6;
-  const size_t size = std::clamp((cases.size() + workers() - 1) / workers(), smallest, kLargestBatch);
+std::vector<Batch> Lab::split(const std::vector<Case>& cases, Company company) {
   std::vector<Batch> batches;
   std::map<size_t, size_t> filling;
   for (const Case& which : cases) {
+    const Company allowed = bears_crowds(which.subject) ? company : std::max(company, Company::in_turn);
     const auto [open, is_new] = filling.try_emplace(which.subject);
-    if (is_new || batches[open->second].cases.size() == size) {
+    if (is_new || batches[open->second].cases.size() == batch_size(cases.size(), allowed)) {
       open->second = batches.size();
-      batches.push_back({&subjects_[which.subject], {}, seeds_(), apart, [this] { return is_over(); }});
+      batches.push_back({&subjects_[which.subject], {}, seeds_(), allowed, [this] { return is_over(); }});
     }
     batches[open->second].cases.push_back(&which);
   }
@@ -37,11 +45,18 @@ std::vector<Batch> Lab::split(const std::vector<Case>& cases, bool apart) {
 /// Why the stack did not start, or nothing. The cases that were not run stay in the batch.
 std::string Lab::work_through(Batch& batch, std::map<const Case*, Tried>& tried) {
   while (!batch.cases.empty() && !is_over()) {
+    const size_t subject = batch.cases.front()->subject;
+    if (!bears_crowds(subject)) batch.company = std::max(batch.company, Company::in_turn);
     BatchResult result = run_batch(shared_, batch);
+    ++batch.seed;
+    if (result.was_disturbed) {
+      set_bears_crowds(subject, false);
+      continue;
+    }
     const Judgement& judgement = result.job.judgement;
     if (judgement.end == RunEnd::error && result.seen.empty()) return judgement.reason;
     const std::scoped_lock lock(mutex_);
-    add_to_totals(batch.cases.front()->subject, result);
+    add_to_totals(subject, result);
     for (size_t place = 0; place < result.seen.size(); ++place) {
       Tried& entry = tried[batch.cases[place]];
       entry.which = *batch.cases[place];
@@ -49,7 +64,6 @@ std::string Lab::work_through(Batch& batch, std::map<const Case*, Tried>& tried)
       if (place > 0) entry.before = *batch.cases[place - 1];
     }
     batch.cases.erase(batch.cases.begin(), batch.cases.begin() + std::ssize(result.seen));
-    ++batch.seed;
   }
   return "";
 }
@@ -70,8 +84,8 @@ void Lab::add_to_totals(size_t subject, const BatchResult& result) {
   totals.starts += result.starts;
 }
 
-std::vector<Tried> Lab::run(const std::vector<Case>& cases, bool apart) {
-  std::vector<Batch> batches = split(cases, apart);
+std::vector<Tried> Lab::run(const std::vector<Case>& cases, Company company) {
+  std::vector<Batch> batches = split(cases, company);
   std::map<const Case*, Tried> tried;
   std::atomic<bool> has_failed = false;
   side_by_side(batches.size(), workers(), [&](size_t place) {

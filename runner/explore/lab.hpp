@@ -24,11 +24,15 @@ class Lab {
   };
 
   Lab(RunShared& shared, const std::vector<Subject>& subjects)
-      : shared_(shared), subjects_(subjects), totals_(subjects.size()) {}
+      : shared_(shared), subjects_(subjects), totals_(subjects.size()), bears_crowds_(subjects.size()) {}
 
-  /// Those that were run before the time was up, in their order. With `apart` each has a fresh stack. Throws Error if
-  /// the stack does not start.
-  std::vector<Tried> run(const std::vector<Case>& cases, bool apart = false);
+  /// Those that were run before the time was up, in their order. A subject that bears no crowd takes its cases in turn.
+  /// Throws Error if the stack does not start.
+  std::vector<Tried> run(const std::vector<Case>& cases, Company company);
+
+  /// None does at first, and a crowd that is disturbed ends it.
+  void set_bears_crowds(size_t subject, bool does) { bears_crowds_[subject] = does; }
+  [[nodiscard]] bool bears_crowds(size_t subject) const { return bears_crowds_[subject]; }
 
   /// From now on, in real time.
   void allow(Duration time) { until_ = elapsed() + time; }
@@ -41,13 +45,15 @@ class Lab {
   [[nodiscard]] const Totals& totals(size_t subject) const { return totals_[subject]; }
 
  private:
-  std::vector<Batch> split(const std::vector<Case>& cases, bool apart);
+  std::vector<Batch> split(const std::vector<Case>& cases, Company company);
+  [[nodiscard]] size_t batch_size(size_t cases, Company company) const;
   std::string work_through(Batch& batch, std::map<const Case*, Tried>& tried);
   void add_to_totals(size_t subject, const BatchResult& result);
 
   RunShared& shared_;
   const std::vector<Subject>& subjects_;
   std::vector<Totals> totals_;
+  std::vector<std::atomic<bool>> bears_crowds_;
   Loop clock_;
   Duration until_ = kForever;
   Random seeds_{shared_.options.seed};

@@ -3,17 +3,16 @@
 namespace faultdrill::explore {
 
 Task<> Player::play(const Case& which, Id& intent) {
-  constexpr int kTries = 3;
   for (int tries = 1;; ++tries) {
     const bool was_fresh = std::exchange(is_fresh_, false);
     const bool works = co_await play_once(which, intent);
     const size_t attempts = rig_.intents()[intent].attempts;
-    const bool fell_short = which.is_within_reach && attempts < which.steps();
+    const bool fell_short = which.falls_short_with(attempts);
     const bool may_be_cut_short = !works && which.is_one_call() && attempts <= which.steps();
     if (!works) co_await recover();
-    if (fell_short && tries == kTries) restart_helps_ = false;
-    if (tries == kTries || !(fell_short || (may_be_cut_short && !was_fresh))) co_return;
-    if (fell_short && tries == kTries - 1 && restart_helps_) co_await restart();
+    if (fell_short && tries == kMostTries) restart_helps_ = false;
+    if (tries == kMostTries || !(fell_short || (may_be_cut_short && !was_fresh))) co_return;
+    if (fell_short && tries == kMostTries - 1 && restart_helps_) co_await restart();
   }
 }
 

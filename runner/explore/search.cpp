@@ -17,6 +17,12 @@ Duration retry_wait_for(Duration own_wait) {
   return std::chrono::ceil<std::chrono::seconds>(scaled(own_wait, 1.25) + 300ms);
 }
 
+/// As far as its promises tell.
+bool leaves_calls_alone(const Subject& subject) {
+  const Promises& promises = subject.tool().promises;
+  return !promises.breaker && !promises.rate && !promises.concurrency;
+}
+
 /// One from each list in turn, so that a search that is cut off has been fair to each tool.
 std::vector<Case> in_turns(const std::vector<std::vector<Sequence>>& by_subject) {
   std::vector<Case> cases;
@@ -49,13 +55,14 @@ void Search::choose_alphabets() {
     outages.resize(outages.size() + kSamples, {subject, {simplest_twice}});
   }
   std::vector<Duration> own_waits(subjects_.size());
-  for (const auto& [which, before, seen] : lab_.run(outages)) {
+  for (const auto& [which, before, seen] : lab_.run(outages, Company::in_turn)) {
     own_waits[which.subject] = std::max(own_waits[which.subject], seen.own_wait);
     tools_[which.subject].has_token |= seen.has_token;
   }
   for (size_t subject = 0; subject < subjects_.size(); ++subject) {
     subjects_[subject].faults = alphabet_for(subjects_[subject].tool(), retry_wait_for(own_waits[subject]));
     tools_[subject].tree = SequenceTree(subjects_[subject].faults.size());
+    lab_.set_bears_crowds(subject, may_crowd_ && tools_[subject].has_token && leaves_calls_alone(subjects_[subject]));
   }
 }
 
@@ -64,7 +71,21 @@ void Search::search_depth(size_t length) {
   for (const Tool& tool : tools_) plans.push_back(tool.tree.plan(length));
   std::vector<Case> cases = in_turns(plans);
   if (!cases.empty()) options_.on_progress(fmt::format("depth {}: {}", length, counted(cases.size(), "case")));
-  try_cases(std::move(cases));
+  try_cases(cases);
+  if (length == 1) check_dead_ends(std::move(cases));
+}
+
+// Nothing is known yet of what the stack retries, so a crowd that used up a budget of retries would go unnoticed.
+void Search::check_dead_ends(std::vector<Case> singles) {
+  std::erase_if(singles, [&](const Case& each) {
+    return !lab_.bears_crowds(each.subject) || !tools_[each.subject].tree.is_dead_end(each.calls.front());
+  });
+  const std::vector<Tried> results = lab_.run(singles, Company::in_turn);
+  if (results.size() < singles.size()) end_ = SearchEnd::time;
+  for (const auto& [which, before, seen] : results) {
+    tools_[which.subject].tree.add(which.calls.front(), seen);
+    if (seen.attempts > 1) lab_.set_bears_crowds(which.subject, false);
+  }
 }
 
 void Search::search_at_random() {
@@ -94,7 +115,7 @@ void Search::try_cases(std::vector<Case> cases) {
     cases.resize(*options_.cases - cases_);
     end_ = SearchEnd::cases;
   }
-  const std::vector<Tried> results = lab_.run(cases);
+  const std::vector<Tried> results = lab_.run(cases, Company::crowd);
   if (results.size() < cases.size()) end_ = SearchEnd::time;
   cases_ += results.size();
   for (const Tried& tried : results) {

@@ -11,8 +11,13 @@ namespace faultdrill::explore {
 class Search {
  public:
   /// It gives the subjects their alphabets.
-  Search(Lab& lab, std::vector<Subject>& subjects, const Options& options, Random random)
-      : lab_(lab), subjects_(subjects), options_(options), random_(random), tools_(subjects.size()) {}
+  Search(Lab& lab, std::vector<Subject>& subjects, const Options& options, Random random, bool may_crowd)
+      : lab_(lab),
+        subjects_(subjects),
+        options_(options),
+        random_(random),
+        may_crowd_(may_crowd),
+        tools_(subjects.size()) {}
 
   void run();
 
@@ -32,6 +37,7 @@ class Search {
 
   void choose_alphabets();
   void search_depth(size_t length);
+  void check_dead_ends(std::vector<Case> singles);
   void search_at_random();
   void try_cases(std::vector<Case> cases);
 
@@ -39,6 +45,7 @@ class Search {
   std::vector<Subject>& subjects_;
   const Options& options_;
   Random random_;
+  bool may_crowd_;
   std::vector<Tool> tools_;
   Suspects suspects_;
   size_t cases_ = 0;

@@ -15,7 +15,8 @@ std::string doubt_from(const Suspect& suspect, const Alphabet& faults) {
 
 /// `first` is the check's result in the first batch.
 CheckResult sum_of(const CheckResult& first, size_t passes) {
-  CheckResult sum{first.name, first.tool, Verdict::pass, "no failure in " + counted(passes, "call")};
+  CheckResult sum{first.name, first.tool, Verdict::pass,
+                  fmt::format("no failure in {} to {}", counted(passes, "call"), first.tool)};
   sum.weight = static_cast<double>(passes);
   sum.known = first.known;
   if (passes == 0) {

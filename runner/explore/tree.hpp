@@ -18,6 +18,10 @@ class SequenceTree {
 
   void add(const Sequence& sequence, const Observation& seen);
   [[nodiscard]] bool has(const Sequence& sequence) const { return tried_.contains(sequence); }
+  /// Whether it was tried, and the stack made no attempt after it.
+  [[nodiscard]] bool is_dead_end(const Sequence& sequence) const {
+    return has(sequence) && tried_.at(sequence).attempts <= sequence.size();
+  }
   /// Those of that length after which the stack made another attempt.
   [[nodiscard]] std::vector<Sequence> retried(size_t length) const;
 
