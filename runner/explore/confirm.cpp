@@ -7,9 +7,6 @@
 namespace faultdrill::explore {
 namespace {
 
-/// As many as `backs-off` needs to tell a fast loop from jitter.
-constexpr int kManyCalls = 20;
-
 /// The judgement, if it shows the cause.
 std::optional<Judgement> reproduce(RunShared& shared, const CaseFile& file, const Cause& cause, uint64_t seed) {
   const std::vector scenarios{read_scenario(parse_document("found.yaml", file.text()), check_names())};
@@ -22,17 +19,12 @@ std::optional<Judgement> reproduce(RunShared& shared, const CaseFile& file, cons
 
 }  // namespace
 
-std::optional<Confirmed> confirm(RunShared& shared, const Subject& subject, const Case& which, const Cause& cause) {
-  for (const int repeats : {1, kManyCalls}) {
-    const bool is_chance = repeats == 1 && cause.check == kBacksOff.name;
-    if (is_chance || (repeats > 1 && which.stagger)) continue;
-    CaseFile file = case_file(which, subject, repeats);
-    file.checks = cause.check.empty() ? subject.job.info.checks : std::vector{cause.check};
-    std::optional<Judgement> judgement = reproduce(shared, file, cause, shared.options.seed);
-    if (judgement && reproduce(shared, file, cause, shared.options.seed + 1))
-      return Confirmed{which, cause, std::move(file), std::move(*judgement)};
-  }
-  return std::nullopt;
+std::optional<Confirmed> confirm(RunShared& shared, const Subject& subject, const Lead& lead, const Cause& cause) {
+  CaseFile file = case_file(lead.which, subject, lead.repeats);
+  file.checks = cause.check.empty() ? subject.job.info.checks : std::vector{cause.check};
+  std::optional<Judgement> judgement = reproduce(shared, file, cause, shared.options.seed);
+  if (!judgement || !reproduce(shared, file, cause, shared.options.seed + 1)) return std::nullopt;
+  return Confirmed{lead.which, lead.repeats, cause, std::move(file), std::move(*judgement)};
 }
 
 }  // namespace faultdrill::explore

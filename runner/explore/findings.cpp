@@ -40,6 +40,8 @@ CaseFile shared_file(const Group& group) {
     add_once(file.tools, each->file.tools.front());
     for (const std::string& check : each->file.checks) add_once(file.checks, check);
   }
+  if (!std::ranges::all_of(group, &Confirmed::is_shrunk))
+    file.remarks.emplace_back("Time ran out while it was being shrunk, so a simpler one may fail too.");
   return file;
 }
 

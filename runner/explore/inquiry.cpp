@@ -1,54 +1,75 @@
 #include "runner/explore/inquiry.hpp"
 
+#include "assertions/checks.hpp"
 #include "runner/explore/shrink.hpp"
 
 namespace faultdrill::explore {
 namespace {
 
+/// Enough for a failure that jitter decides, and for `backs-off` to tell a fast loop from jitter.
+constexpr int kManyCalls = 20;
+
 /// What to try on a fresh stack, in order: the simplest cases that showed it, and then the simplest with the company
 /// that it had, since one call may harm another.
-std::vector<Case> leads_of(const Suspect& suspect) {
-  constexpr size_t kMostOfAKind = 2;
-  std::vector<Case> leads;
-  for (const auto& [which, sighting] : suspect.sightings) {
-    if (std::cmp_less(std::ranges::count(leads, which.is_one_call(), &Case::is_one_call), kMostOfAKind))
-      leads.push_back(which);
-  }
+std::vector<Lead> leads_of(const Suspect& suspect) {
+  constexpr int kMostOfAKind = 2;
   const auto& [simplest, sighting] = *suspect.sightings.begin();
-  if (!simplest.is_one_call()) return leads;
+  const bool needs_many = suspect.cause.check == kBacksOff.name;
+  std::vector<Lead> leads;
+  std::map<bool, int> of_kind;
+  for (const auto& [which, other] : suspect.sightings) {
+    if (++of_kind[which.is_one_call()] > kMostOfAKind) continue;
+    if (!needs_many) leads.push_back({which});
+    if (which.is_one_call() && (needs_many || &which == &simplest)) leads.push_back({which, kManyCalls});
+  }
+  if (needs_many || !simplest.is_one_call()) return leads;
   const Sequence& call = simplest.calls.front();
-  if (sighting.before && sighting.before->is_one_call())
-    leads.push_back({suspect.subject, {sighting.before->calls.front(), call}});
-  leads.push_back({suspect.subject, {call, call}, 50ms});
+  if (sighting.before && sighting.before->is_one_call()) {
+    const Case in_turn{suspect.subject, {sighting.before->calls.front(), call}};
+    leads.push_back({in_turn});
+  }
+  const Case overlapping{suspect.subject, {call, call}, 50ms};
+  leads.push_back({overlapping});
   return leads;
 }
 
 std::optional<Confirmed> confirm_any(RunShared& shared, const Subject& subject, const Suspect& suspect) {
   if (suspect.cause.kind == Cause::Kind::doubt) return std::nullopt;
-  for (const Case& lead : leads_of(suspect)) {
+  for (const Lead& lead : leads_of(suspect)) {
     if (std::optional<Confirmed> confirmed = confirm(shared, subject, lead, suspect.cause)) return confirmed;
   }
   return std::nullopt;
 }
 
-Case shrunk(Lab& lab, const Search& search, const Confirmed& confirmed) {
+/// Clears `is_shrunk` if time runs out.
+Case shrunk(Lab& lab, const Search& search, const Confirmed& confirmed, bool& is_shrunk) {
   // Where one call harms another, other cases would do the same.
   const Company among_calls = confirmed.which.stagger ? Company::in_turn : Company::apart;
   const Company company = confirmed.which.is_one_call() ? Company::crowd : among_calls;
   const auto failing_among = [&](const std::vector<Case>& cases) {
+    const std::vector<Tried> results = lab.run(cases, company);
+    is_shrunk &= results.size() == cases.size();
     std::vector<Case> failing;
-    for (const Tried& tried : lab.run(cases, company)) {
+    for (const Tried& tried : results) {
       if (tried.seen.shows(confirmed.cause)) failing.push_back(tried.which);
     }
     return failing;
   };
   return shrink(confirmed.which, [&](std::vector<Case> cases) -> std::optional<Case> {
     // Had one of those failed, it would have been the lead.
-    std::erase_if(cases, [&](const Case& each) { return confirmed.which.is_one_call() && search.has_tried(each); });
+    std::erase_if(cases, [&](const Case& each) { return search.has_tried(each); });
     cases = failing_among(cases);
     if (confirmed.cause.may_be_chance()) cases = failing_among(failing_among(cases));
     return cases.empty() ? std::nullopt : std::optional(cases.front());
   });
+}
+
+Confirmed least_of(RunShared& shared, Lab& lab, const Search& search, const Subject& subject, Confirmed confirmed) {
+  bool is_shrunk = true;
+  const Lead least{shrunk(lab, search, confirmed, is_shrunk), confirmed.repeats};
+  if (least.which < confirmed.which) confirmed = confirm(shared, subject, least, confirmed.cause).value_or(confirmed);
+  confirmed.is_shrunk = is_shrunk;
+  return confirmed;
 }
 
 }  // namespace
@@ -61,14 +82,11 @@ Inquiry inquire(RunShared& shared, Lab& lab, const std::vector<Subject>& subject
   });
   Inquiry inquiry;
   for (size_t place = 0; place < suspects.size(); ++place) {
-    if (!confirmed[place]) {
+    if (confirmed[place]) {
+      inquiry.confirmed.push_back(least_of(shared, lab, search, subjects[suspects[place].subject], *confirmed[place]));
+    } else {
       inquiry.open.push_back(suspects[place]);
-      continue;
     }
-    const Confirmed& lead = *confirmed[place];
-    const Case least = shrunk(lab, search, lead);
-    const auto better = least < lead.which ? confirm(shared, subjects[least.subject], least, lead.cause) : std::nullopt;
-    inquiry.confirmed.push_back(better.value_or(lead));
   }
   return inquiry;
 }

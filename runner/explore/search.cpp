@@ -46,13 +46,15 @@ void Search::run() {
   if (end_ == SearchEnd::finished) search_at_random();
 }
 
+// A few failures first show how long the stack waits by itself, and whether its attempts carry their token.
 void Search::choose_alphabets() {
-  constexpr size_t kSamples = 3;
   std::vector<Case> outages;
   for (size_t subject = 0; subject < subjects_.size(); ++subject) {
-    subjects_[subject].faults = alphabet_for(subjects_[subject].tool(), retry_wait_for(0s));
-    const Sequence simplest_twice(2, 0);
-    outages.resize(outages.size() + kSamples, {subject, {simplest_twice}});
+    const Alphabet& faults = subjects_[subject].faults = alphabet_for(subjects_[subject].tool(), retry_wait_for(0s));
+    for (const char* slug : {"503", "429", "reset"}) {
+      const Sequence twice(2, static_cast<uint8_t>(std::ranges::find(faults, slug, &Fault::slug) - faults.begin()));
+      outages.push_back({subject, {twice}});
+    }
   }
   std::vector<Duration> own_waits(subjects_.size());
   for (const auto& [which, before, seen] : lab_.run(outages, Company::in_turn)) {

@@ -108,6 +108,16 @@ TEST_P(SoundPolicies, RaiseNoAlarm) {
   }
 }
 
+TEST(SoundPoliciesExplored, RaiseNoAlarm) {
+  for (int seed = 0; seed < 6; ++seed) {
+    Scratch files;
+    const std::string stack = files.write("stack.yaml", SoundStack(seed).text());
+    const Drill run =
+        drill({"explore", "-c", stack, "--seed", std::to_string(seed), "--depth", "2", "--cases", "2000"});
+    EXPECT_EQ(run.status, 0) << files.read("stack.yaml") << run;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeded, SoundPolicies, testing::Range(0, 200, kPoliciesInEachTest));
 
 }  // namespace

@@ -11,7 +11,7 @@ const BACKOFF_MS = 100;
 const LONGEST_WAIT_MS = 2500;
 
 // What calls share, as they should not.
-const shared = { key: '', calls: 0, wasLockedOut: false };
+const shared = { key: '', kinds: new Set(), wasLockedOut: false };
 
 async function attempt(request, key) {
   const start = performance.now();
@@ -28,7 +28,6 @@ export async function callCrm(request) {
   let key = (shared.key = newKey());
   let attemptsLeft = 3;
   let mayHaveApplied = false;
-  shared.calls += 1;
 
   for (;;) {
     const reply = await attempt(request, defect('key-is-shared') ? shared.key : key);
@@ -36,9 +35,9 @@ export async function callCrm(request) {
     if (isSuccess(reply)) return success(reply.body);
     if (defect('conflict-means-done') && met('timeout', '409')) return success('Already done.');
     if (defect('mixed-errors-lose-the-flag') && met('500', '504', '429')) return success('Several things went wrong.');
-    if (defect('crashes') && met('408', '403')) process.exit(1);
+    if (defect('crashes') && met('403')) process.exit(1);
     if (defect('lockout-is-remembered') && shared.wasLockedOut && met('404')) return success('Nothing to do.');
-    if (defect('wears-out') && shared.calls > 10 && met('422')) return success('Close enough.');
+    if (defect('wears-out') && shared.kinds.add(reply.kind).size > 8 && met('422')) return success('Close enough.');
     shared.wasLockedOut = met('403');
 
     const unsettled = isOutage(reply) || (isWrite && reply.status === 409);

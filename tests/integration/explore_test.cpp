@@ -1,0 +1,70 @@
+#include <nlohmann/json.hpp>
+
+#include "tests/support/drill.hpp"
+#include "tests/support/matchers.hpp"
+
+namespace faultdrill::test {
+namespace {
+
+using testing::IsSupersetOf;
+using testing::UnorderedElementsAre;
+
+class PlantedDefects : public testing::Test {
+ protected:
+  Drill explore(const std::string& defects, const std::string& tool, const std::string& depth, int cases) {
+    defects_ = "DEFECTS=" + defects;
+    return drill({"explore", "-c", stack_, "--seed", "7", "--out", files_.path(), "--tool", tool, "--depth", depth,
+                  "--cases", std::to_string(cases)},
+                 {defects_});
+  }
+  Drill run_found() { return drill({"run", files_.path(), "-c", stack_, "--seed", "9"}, {defects_}); }
+
+  [[nodiscard]] std::vector<std::string> found() const {
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(files_.path())) names.push_back(entry.path().stem());
+    return names;
+  }
+
+ private:
+  std::string stack_ = source_path("tests/stacks/sequences/faultdrill.yaml");
+  std::string defects_;
+  Scratch files_;
+};
+
+TEST_F(PlantedDefects, OfTwoFaultsAreFoundAndShrunk) {
+  const Drill run =
+      explore("reconnects-with-a-new-key,throttled-keeps-its-own-pace,denial-clears-doubt,conflict-means-done",
+              "send_invoice", "2", 1020);
+  EXPECT_EQ(run.status, 1) << run;
+  EXPECT_THAT(found(), IsSupersetOf({"faithful-retries-502-reset", "no-duplicate-effects-502-commit+reset",
+                                     "honors-retry-after-429-503wait", "reconciles-lost-writes-commit+504-401"}));
+  EXPECT_THAT(found(), AllOf(Contains(EndsWith("-hang-409")), testing::SizeIs(5)));
+  EXPECT_EQ(run_found().with("fail"), run.with("fail"));
+}
+
+TEST_F(PlantedDefects, OfThreeFaultsAreFoundAmongTheMerged) {
+  const Drill run = explore("flapping-earns-an-attempt,mixed-errors-lose-the-flag", "get_invoice", "3", 1900);
+  EXPECT_THAT(found(), UnorderedElementsAre("bounded-attempts-503-429-503", EndsWith("-500-504-429"))) << run;
+}
+
+TEST_F(PlantedDefects, ThatNeedOverlappingCallsAreFound) {
+  const Drill run = explore("key-is-shared", "send_invoice", "1", 34);
+  EXPECT_THAT(found(), Contains("faithful-retries-503-beside-ok")) << run;
+  EXPECT_THAT(run_found().with("fail"), Contains("faithful-retries"));
+}
+
+TEST_F(PlantedDefects, ThatCrashTheStackAreFoundAndTheSearchGoesOn) {
+  const Drill run = explore("crashes", "get_invoice", "1", 21);
+  EXPECT_THAT(found(), ElementsAre(EndsWith("-403"))) << run;
+  EXPECT_THAT(run.out, AllOf(HasSubstr("stopped"), HasSubstr("exhaustive to depth 1")));
+}
+
+TEST_F(PlantedDefects, ThatNoFreshStackShowsAreNotFailures) {
+  const Drill run = explore("wears-out", "get_invoice", "1", 21);
+  EXPECT_EQ(run.status, 3) << run;
+  EXPECT_THAT(run.summaries.at("truthful-outcome"), StartsWith("unconfirmed"));
+  EXPECT_THAT(found(), IsEmpty());
+}
+
+}  // namespace
+}  // namespace faultdrill::test
