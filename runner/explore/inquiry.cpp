@@ -2,6 +2,7 @@
 
 #include "assertions/checks.hpp"
 #include "runner/explore/shrink.hpp"
+#include "runner/workers.hpp"
 
 namespace faultdrill::explore {
 namespace {

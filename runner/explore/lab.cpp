@@ -1,5 +1,8 @@
 #include "runner/explore/lab.hpp"
 
+#include "common/base/machine.hpp"
+#include "runner/workers.hpp"
+
 namespace faultdrill::explore {
 namespace {
 
@@ -12,7 +15,7 @@ size_t Lab::workers() const {
   const size_t most = is_solitary_ ? 1 : worker_count(shared_.stack, shared_.options);
   // More would only spend the time on starting.
   const bool skips = shared_.options.jobs == 0 && shared_.real_time.reason().empty();
-  return skips ? std::min(most, 4 * processor_count()) : most;
+  return skips ? std::min<size_t>(most, 4 * processor_count()) : most;
 }
 
 size_t Lab::round_size() const { return kLargestBatch * std::max<size_t>(8, subjects_.size()); }
@@ -21,7 +24,7 @@ size_t Lab::batch_size(size_t cases, Company company) const {
   const auto shared_by = [&](size_t copies, size_t smallest) {
     return std::clamp((cases + copies - 1) / copies, smallest, kLargestBatch);
   };
-  if (company == Company::crowd) return shared_by(std::min(workers(), 2 * processor_count()), 100);
+  if (company == Company::crowd) return shared_by(std::min<size_t>(workers(), 2 * processor_count()), 100);
   if (company == Company::apart) return shared_by(workers(), 1);
   return shared_by(workers(), shared_.real_time.reason().empty() ? 20 : 6);
 }
