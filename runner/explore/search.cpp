@@ -56,13 +56,17 @@ void Search::choose_alphabets() {
       outages.push_back({subject, {twice}});
     }
   }
-  std::vector<Duration> own_waits(subjects_.size());
+  // Tools with one deadline get one wait, so that their failures can share a file.
+  std::map<Duration, Duration> own_waits;
+  const auto own_wait = [&](size_t subject) -> Duration& {
+    return own_waits[subjects_[subject].tool().promises.deadline];
+  };
   for (const auto& [which, before, seen] : lab_.run(outages, Company::in_turn)) {
-    own_waits[which.subject] = std::max(own_waits[which.subject], seen.own_wait);
+    own_wait(which.subject) = std::max(own_wait(which.subject), seen.own_wait);
     tools_[which.subject].has_token |= seen.has_token;
   }
   for (size_t subject = 0; subject < subjects_.size(); ++subject) {
-    subjects_[subject].faults = alphabet_for(subjects_[subject].tool(), retry_wait_for(own_waits[subject]));
+    subjects_[subject].faults = alphabet_for(subjects_[subject].tool(), retry_wait_for(own_wait(subject)));
     tools_[subject].tree = SequenceTree(subjects_[subject].faults.size());
     lab_.set_bears_crowds(subject, may_crowd_ && tools_[subject].has_token && leaves_calls_alone(subjects_[subject]));
   }

@@ -15,7 +15,8 @@ const std::string kSound =
     gateway_stack("{deadline: 8s, attempt_timeout: 1s, idempotency_key: true, retry: {attempts: 3, backoff: 150ms}}",
                   "{attempts: 3, deadline: 8s, retry_on: [429, 5xx, reset, timeout]}");
 /// It says nothing of a write's unknown outcome, which shows only when a retry is refused.
-const std::string kVague = gateway_stack("{deadline: 8s, idempotency_key: true, retry: {}, errors: vague}");
+const std::string kVague =
+    gateway_stack("{deadline: 8s, attempt_timeout: 1s, idempotency_key: true, retry: {}, errors: vague}");
 const std::string kDeaf = gateway_stack("{deadline: 8s, retry: {retry_after: []}}");
 
 class Explore : public testing::Test {
