@@ -16,6 +16,7 @@ stack:
           unhealthy_status 5xx
           transport http {
             response_header_timeout 500ms
+            read_timeout 1s
             keepalive off
           }
         }

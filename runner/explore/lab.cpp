@@ -11,11 +11,21 @@ constexpr size_t kLargestBatch = 500;
 
 }  // namespace
 
+/// As in real time, or on a machine that is too busy for short jumps.
+bool Lab::mostly_waits() const {
+  Duration simulated{};
+  Duration real{};
+  for (const Totals& totals : totals_) {
+    simulated += totals.judgement.simulated;
+    real += totals.judgement.elapsed;
+  }
+  return !shared_.real_time.reason().empty() || simulated < 2 * real;
+}
+
 size_t Lab::workers() const {
   const size_t most = is_solitary_ ? 1 : worker_count(shared_.stack, shared_.options);
-  // More would only spend the time on starting.
-  const bool skips = shared_.options.jobs == 0 && shared_.real_time.reason().empty();
-  return skips ? std::min<size_t>(most, 4 * processor_count()) : most;
+  // While the clock jumps, more would only spend the time on starting.
+  return shared_.options.jobs != 0 || mostly_waits() ? most : std::min<size_t>(most, 4 * processor_count());
 }
 
 size_t Lab::round_size() const { return kLargestBatch * std::max<size_t>(8, subjects_.size()); }
@@ -26,21 +36,23 @@ size_t Lab::batch_size(size_t cases, Company company) const {
   };
   if (company == Company::crowd) return shared_by(std::min<size_t>(workers(), 2 * processor_count()), 100);
   if (company == Company::apart) return shared_by(workers(), 1);
-  return shared_by(workers(), shared_.real_time.reason().empty() ? 20 : 6);
+  return shared_by(workers(), mostly_waits() ? 8 : 20);
 }
 
 // Batches are in the order of their first cases, so that the early cases are the ones run if time is short.
 std::vector<Batch> Lab::split(const std::vector<Case>& cases, Company company) {
   std::vector<Batch> batches;
   std::map<size_t, size_t> filling;
+  std::vector<size_t> room(subjects_.size());
   for (const Case& which : cases) {
-    const Company allowed = bears_crowds(which.subject) ? company : std::max(company, Company::in_turn);
-    const auto [open, is_new] = filling.try_emplace(which.subject);
-    if (is_new || batches[open->second].cases.size() == batch_size(cases.size(), allowed)) {
-      open->second = batches.size();
+    if (room[which.subject] == 0) {
+      const Company allowed = bears_crowds(which.subject) ? company : std::max(company, Company::in_turn);
+      room[which.subject] = batch_size(cases.size(), allowed);
+      filling[which.subject] = batches.size();
       batches.push_back({&subjects_[which.subject], {}, seeds_(), allowed, [this] { return is_over(); }});
     }
-    batches[open->second].cases.push_back(&which);
+    batches[filling[which.subject]].cases.push_back(&which);
+    --room[which.subject];
   }
   return batches;
 }

@@ -45,6 +45,7 @@ class Lab {
   [[nodiscard]] const Totals& totals(size_t subject) const { return totals_[subject]; }
 
  private:
+  [[nodiscard]] bool mostly_waits() const;
   std::vector<Batch> split(const std::vector<Case>& cases, Company company);
   [[nodiscard]] size_t batch_size(size_t cases, Company company) const;
   std::string work_through(Batch& batch, std::map<const Case*, Tried>& tried);

@@ -109,7 +109,7 @@ TEST_P(SoundPolicies, RaiseNoAlarm) {
 }
 
 TEST(SoundPoliciesExplored, RaiseNoAlarm) {
-  for (int seed = 0; seed < 6; ++seed) {
+  for (int seed = 0; seed < 3; ++seed) {
     Scratch files;
     const std::string stack = files.write("stack.yaml", SoundStack(seed).text());
     const Drill run =

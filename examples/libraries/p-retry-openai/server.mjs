@@ -14,6 +14,15 @@ const openai = new OpenAI({
   ...(MENDED && { maxRetries: 0 }),
 });
 
+/**
+ * p-retry knows nothing of statuses or Retry-After, so it is told when to give up.
+ * @param {{error: Error}} failed
+ */
+function shouldRetry({ error }) {
+  if (!(error instanceof OpenAI.APIError) || !error.status) return true;
+  return !error.headers?.has('retry-after') && (error.status >= 500 || error.status === 429);
+}
+
 serveOverStdio([{
   name: 'summarize',
   config: {
@@ -22,9 +31,14 @@ serveOverStdio([{
     annotations: { readOnlyHint: true },
   },
   async run({ text }) {
+    // The client's timeout ends with the headers.
+    const signal = MENDED ? AbortSignal.timeout(4500) : undefined;
     const completion = await pRetry(
-      () => openai.chat.completions.create({ model: 'any', messages: [{ role: 'user', content: `Summarize: ${text}` }] }),
-      { retries: 3, minTimeout: 100 },
+      () => openai.chat.completions.create(
+        { model: 'any', messages: [{ role: 'user', content: `Summarize: ${text}` }] },
+        { signal },
+      ),
+      { retries: 3, minTimeout: 100, shouldRetry, signal },
     );
     return success(completion.choices[0].message.content ?? '');
   },
