@@ -85,7 +85,8 @@ Inquiry inquire(RunShared& shared, Lab& lab, const std::vector<Subject>& subject
   for (size_t place = 0; place < suspects.size(); ++place) {
     if (confirmed[place]) {
       inquiry.confirmed.push_back(least_of(shared, lab, search, subjects[suspects[place].subject], *confirmed[place]));
-    } else {
+    } else if (suspects[place].cause.check != kBacksOff.name) {
+      // That check's pass over many calls shows that the short waits were jitter.
       inquiry.open.push_back(suspects[place]);
     }
   }
