@@ -16,9 +16,9 @@ const openai = new OpenAI({
 
 /**
  * p-retry knows nothing of statuses or Retry-After, so it is told when to give up.
- * @param {{error: Error}} failed
+ * @param {Error} error
  */
-function shouldRetry({ error }) {
+function shouldRetry(error) {
   if (!(error instanceof OpenAI.APIError) || !error.status) return true;
   return !error.headers?.has('retry-after') && (error.status >= 500 || error.status === 429);
 }
