@@ -1,5 +1,7 @@
 #include "runner/explore/lab.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include "common/base/machine.hpp"
 #include "runner/workers.hpp"
 
@@ -65,6 +67,7 @@ std::string Lab::work_through(Batch& batch, std::map<const Case*, Tried>& tried)
     BatchResult result = run_batch(shared_, batch);
     ++batch.seed;
     if (result.was_disturbed) {
+      spdlog::debug("{}: calls disturb one another, so cases go in turn", printable(batch.subject->job.title()));
       set_bears_crowds(subject, false);
       continue;
     }
