@@ -88,9 +88,10 @@ void Search::check_dead_ends(std::vector<Case> singles) {
   });
   const std::vector<Tried> results = lab_.run(singles, Company::in_turn);
   if (results.size() < singles.size()) end_ = SearchEnd::time;
-  for (const auto& [which, before, seen] : results) {
-    tools_[which.subject].tree.add(which.calls.front(), seen);
-    if (seen.attempts > 1) lab_.set_bears_crowds(which.subject, false);
+  for (const Tried& tried : results) {
+    suspects_.add(tried);
+    tools_[tried.which.subject].tree.add(tried.which.calls.front(), tried.seen);
+    if (tried.seen.attempts > 1) lab_.set_bears_crowds(tried.which.subject, false);
   }
 }
 

@@ -48,6 +48,11 @@ TEST_F(PlantedDefects, ThatNeedOverlappingCallsAreFound) {
   EXPECT_THAT(run_found().with("fail"), Contains("faithful-retries"));
 }
 
+TEST_F(PlantedDefects, ThatOneCallLeavesForTheNextAreFound) {
+  const Drill run = explore("lockout-is-remembered", "get_invoice", "1", 21);
+  EXPECT_THAT(found(), ElementsAre(EndsWith("-403-then-404"))) << run;
+}
+
 TEST_F(PlantedDefects, ThatCrashTheStackAreFoundAndTheSearchGoesOn) {
   const Drill run = explore("crashes", "get_invoice", "1", 21);
   EXPECT_THAT(found(), ElementsAre(EndsWith("-403"))) << run;
