@@ -12,7 +12,7 @@ namespace faultdrill::explore {
 namespace {
 
 /// Beyond the budget. A failure is confirmed however long that takes.
-constexpr Duration kTimeToShrink = 20s;
+constexpr Duration kTimeToShrink = 15s;
 
 constexpr std::string_view kScenario = R"(
 tools: all

@@ -7,7 +7,7 @@
 namespace faultdrill::explore {
 namespace {
 
-constexpr Duration kUsualTime = 45s;
+constexpr Duration kUsualTime = 40s;
 /// For each tool: random cases beyond those that merging left out, and the most in all.
 constexpr size_t kUsualExtraCases = 300;
 constexpr size_t kMostUsualCases = 3000;
