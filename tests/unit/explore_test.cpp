@@ -14,7 +14,7 @@ using explore::Sequence;
 const std::string kSound =
     gateway_stack("{deadline: 8s, attempt_timeout: 1s, idempotency_key: true, retry: {attempts: 3, backoff: 150ms}}",
                   "{attempts: 3, deadline: 8s, retry_on: [429, 5xx, reset, timeout]}");
-/// It says nothing of a write's unknown outcome, which shows only when a retry is refused.
+/// It says nothing of a write's unknown outcome, which shows when its retries find it still pending.
 const std::string kVague =
     gateway_stack("{deadline: 8s, attempt_timeout: 1s, idempotency_key: true, retry: {}, errors: vague}");
 const std::string kDeaf = gateway_stack("{deadline: 8s, retry: {retry_after: []}}");
@@ -78,19 +78,18 @@ TEST_F(Explore, WritesAScenarioThatFailsTheSameCheck) {
                                      files_ / "report.html", "--markdown", files_ / "report.md"});
   EXPECT_EQ(run.status, 1) << run;
   ASSERT_EQ(coverage_["found"].size(), 1) << run;
-  EXPECT_THAT(files_.read("found/reconciles-lost-writes-commit+reset-400.yaml"), EndsWith(R"(
+  EXPECT_THAT(files_.read("found/reconciles-lost-writes-late+reset.yaml"), EndsWith(R"(
 tools: [send_invoice]
 isolate: true
 phases:
   - script:
-      - {drop: reset, commit: true}  # attempt 1
-      - 400                          # attempt 2
+      - {drop: reset, commit: 3s}  # attempt 1
     traffic: {}
 checks: [reconciles-lost-writes]
 )"));
   EXPECT_THAT(run_found().with("fail"), ElementsAre("reconciles-lost-writes"));
   for (const char* report : {"report.html", "report.md"})
-    EXPECT_THAT(files_.read(report), AllOf(HasSubstr("not covered"), HasSubstr("# attempt 2")));
+    EXPECT_THAT(files_.read(report), AllOf(HasSubstr("not covered"), HasSubstr("# attempt 1")));
 }
 
 TEST_F(Explore, GivesOneFileToAllToolsWhateverTheirNames) {

@@ -36,7 +36,7 @@ export async function callCrm(request) {
     if (defect('conflict-means-done') && met('timeout', '409')) return success('Already done.');
     if (defect('mixed-errors-lose-the-flag') && met('500', '504', '429')) return success('Several things went wrong.');
     if (defect('crashes') && met('403')) process.exit(1);
-    if (defect('lockout-is-remembered') && shared.wasLockedOut && met('404')) return success('Nothing to do.');
+    if (defect('lockout-is-remembered') && shared.wasLockedOut && met('404')) return { content: [], isError: true };
     if (defect('wears-out') && shared.kinds.add(reply.kind).size > 8 && met('422')) return success('Close enough.');
     shared.wasLockedOut = met('403');
 
