@@ -9,7 +9,8 @@ constexpr size_t kMostAtOnce = 64;
 
 bool Crowd::is_disturbed() const {
   const size_t cases = marks_.intents.size();
-  return was_shut_out_ || fell_short_ > 10 + cases / 2 || kept_waiting_ > 5s + scaled(100ms, static_cast<double>(cases));
+  return was_shut_out_ || fell_short_ > 10 + cases / 2 ||
+         kept_waiting_ > 5s + scaled(100ms, static_cast<double>(cases));
 }
 
 Task<> Crowd::add(const Case& which) {
