@@ -45,7 +45,7 @@ std::string treatment_of(const Call& call) {
 
 bool Cause::may_be_chance() const {
   return kind == Kind::doubt || check == kBacksOff.name || check == kMeetsDeadline.name ||
-         check == kRetriesOnlyTransient.name;
+         check == kRetriesOnlyTransient.name || check == kHonorsRetryAfter.name;
 }
 
 std::vector<Symptom> symptoms_of(const Judgement& judgement) {
