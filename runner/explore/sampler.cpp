@@ -73,7 +73,7 @@ std::optional<Case> Sampler::draw() {
   const bool can_go_longer = !retried_.empty();
   const bool goes_beyond = (can_overlap || can_go_longer) && (left_out_.empty() || below(kOneInHowMany) == 0);
   for (int tries = 0; goes_beyond && tries < kTries; ++tries) {
-    const Case drawn = can_overlap && (!can_go_longer || below(2) == 0) ? draw_overlapping() : draw_longer();
+    Case drawn = can_overlap && (!can_go_longer || below(2) == 0) ? draw_overlapping() : draw_longer();
     if (drawn_.insert(drawn).second) return drawn;
   }
   if (left_out_.empty()) return std::nullopt;
