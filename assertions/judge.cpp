@@ -7,6 +7,7 @@
 #include <set>
 
 #include "assertions/checks.hpp"
+#include "assertions/replayed.hpp"
 #include "assertions/upstream_doubt.hpp"
 
 namespace faultdrill {
@@ -21,6 +22,10 @@ std::string_view unfired_phase(const Trial& trial) {
     if (call->intent->is_guard() || is_switched_off(trial.index().history(), *call)) continue;
     if (phase && phase->has_fault()) fired[phase->started->name] |= met_fault(*call);
   }
+  for (const Intent* intent : trial.set_aside()) {
+    if (!intent->is_guard() && intent->phase && intent->phase->has_fault())
+      fired.emplace(intent->phase->started->name, false);
+  }
   const auto unfired = std::ranges::find_if(fired, [](const auto& entry) { return !entry.second; });
   return unfired == fired.end() ? "" : unfired->first;
 }
@@ -32,9 +37,12 @@ std::string reason_for_doubt(const Trial& trial, const Judgement& judgement, con
   const Attempts& untied = trial.index().untied();
   if (const auto count = std::ranges::count(untied, trial.tool().name,
                                             [](const Attempt* attempt) { return attempt->request->tool; })) {
-    return fmt::format("{} could not be tied to a call; put {{{{token}}}} in an argument that reaches the backend",
-                       counted(count, "attempt"));
+    return fmt::format("{} could not be tied to a call; {}", counted(count, "attempt"),
+                       trial.info().recording ? "alike calls overlap, and the stack does not pass traceparent on"
+                                              : "put {{token}} in an argument that reaches the backend");
   }
+  if (check.basis != Basis::attempts && !trial.set_aside().empty())
+    return "the stack answered recorded calls from memory; give the tool arguments with {{token}}";
   const std::string_view phase = check.basis == Basis::breaker ? "" : unfired_phase(trial);
   return phase.empty() ? "" : fmt::format("the fault never fired in the phase \"{}\"", phase);
 }
@@ -44,7 +52,10 @@ CheckResult run_check(const Check& check, const Trial& trial, const Judgement& j
   if (result.summary.empty()) result = check.judge(trial);
   std::string doubt = result.verdict == Verdict::skipped ? "" : reason_for_doubt(trial, judgement, check);
   // A call whose attempts went untied looks like one that was rejected.
-  const bool may_be_misled = check.basis != Basis::attempts && !trial.index().untied().empty();
+  // In a replay, it may also have had only some of them tied.
+  const bool may_be_misled = trial.index().untied().empty()
+                                 ? check.basis != Basis::attempts && !trial.set_aside().empty()
+                                 : check.basis != Basis::attempts || trial.info().recording;
   if (!doubt.empty() && (result.verdict != Verdict::fail || may_be_misled)) {
     result.verdict = Verdict::inconclusive;
     result.summary = std::move(doubt);
@@ -98,6 +109,8 @@ Judgement judge(const History& history, const std::vector<std::string>& only, bo
   for (const ClockSkipped& skip : history.all<ClockSkipped>()) judgement.clock.skipped += skip.by;
   for (const ClockHeld& held : history.all<ClockHeld>()) judgement.clock.held[std::string(held.cause)] += held.by;
   const Index index(history);
+  judgement.replayed = replayed_calls(history);
+  if (std::string note = describe_unarrived(index); !note.empty()) judgement.notes.push_back(std::move(note));
   std::vector<Trial> trials;
   if (ended.state != RunEnd::skipped) {
     for (const ToolInfo* tool : tools_on_trial(index)) trials.emplace_back(index, *tool);

@@ -29,6 +29,9 @@ struct Judgement {
   /// Things seen that the user may want to mend in the stack file.
   std::vector<std::string> notes;
 
+  /// The calls of a recording that it made, by tool and number.
+  std::map<std::string, std::vector<Id>> replayed;
+
   std::vector<PhaseSignals> signals;
   std::vector<FailedIntent> failed_intents;
   std::vector<LoadSlice> load;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "assertions/replayed.hpp"
 #include "common/history/markers.hpp"
 
 namespace faultdrill {
@@ -15,10 +16,10 @@ constexpr Duration kMostOwnDelay = 500ms;
 
 Trial::Trial(const Index& index, const ToolInfo& tool) : index_(index), tool_(tool) {
   for (const Intent& intent : index.intents()) {
-    if (intent.tool == &tool) intents_.push_back(&intent);
+    if (intent.tool == &tool) (is_beside_the_point(intent) ? set_aside_ : intents_).push_back(&intent);
   }
   for (const Call& call : index.calls()) {
-    if (call.intent->tool != &tool) continue;
+    if (call.intent->tool != &tool || is_beside_the_point(*call.intent)) continue;
     calls_.push_back(&call);
     if (call.intent->is_guard() && call.worked()) learn_from(call);
   }

@@ -18,6 +18,8 @@ class Trial {
   /// The tool's intents and calls, guards included, in order.
   [[nodiscard]] const std::vector<const Intent*>& intents() const { return intents_; }
   [[nodiscard]] const Calls& calls() const { return calls_; }
+  /// Recorded intents that are not among those, since they say nothing about faults.
+  [[nodiscard]] const std::vector<const Intent*>& set_aside() const { return set_aside_; }
 
   /// How much later than they happened things in that span may have been seen, from the harness's own lag.
   [[nodiscard]] Duration lag(Time from, Time to) const;
@@ -44,6 +46,7 @@ class Trial {
   const Index& index_;
   const ToolInfo& tool_;
   std::vector<const Intent*> intents_;
+  std::vector<const Intent*> set_aside_;
   Calls calls_;
   std::vector<Duration> healthy_durations_;
   Duration slowest_healthy_{};

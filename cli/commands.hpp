@@ -49,6 +49,13 @@ struct ExploreArguments {
 };
 ExitCode explore_command(const ExploreArguments& arguments, Interrupt& interrupt);
 
+struct ReplayArguments {
+  std::string traffic;
+  double speed = 1;
+  RunArguments run;
+};
+ExitCode replay_command(const ReplayArguments& arguments, Interrupt& interrupt);
+
 struct DemoArguments {
   std::optional<uint64_t> seed;
 };

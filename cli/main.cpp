@@ -73,18 +73,29 @@ void add_stack_options(CLI::App& command, RunArguments& arguments) {
   command.add_flag_callback("-v,--verbose", [] { spdlog::set_level(spdlog::level::debug); }, "Logs each phase");
 }
 
-void add_run(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("run", "Runs scenarios against a stack and judges it");
-  RunArguments& arguments = on_parsed(command, chosen, run_command);
-  command
-      .add_option("scenario", arguments.scenarios,
-                  "Built-in names, files or folders. Default: catalog, which is every built-in one")
+void add_run_options(CLI::App& command, RunArguments& arguments, const std::string& by_default) {
+  command.add_option("scenario", arguments.scenarios, "Built-in names, files or folders. Default: " + by_default)
       ->type_name("");
   add_stack_options(command, arguments);
   command.add_option("--out", arguments.out, "Writes the histories here, as *.jsonl, in place of an earlier run's")
       ->type_name("DIR");
   command.add_option("--shard", arguments.shard, "Runs part I of N, counted from 1; check merges the parts")
       ->type_name("I/N");
+}
+
+void add_run(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("run", "Runs scenarios against a stack and judges it");
+  add_run_options(command, on_parsed(command, chosen, run_command), "catalog, which is every built-in one");
+}
+
+void add_replay(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("replay", "Runs scenarios with recorded agent traffic");
+  ReplayArguments& arguments = on_parsed(command, chosen, replay_command);
+  command.add_option("traffic", arguments.traffic, "A model's logs, OTLP spans, HAR, JSON-RPC or a history")
+      ->type_name("")
+      ->required();
+  add_run_options(command, arguments.run, "the recording, under the most telling faults");
+  command.add_option("--speed", arguments.speed, "2 halves the recorded pauses. Default: 1")->type_name("X");
 }
 
 void add_explore(CLI::App& app, Action& chosen) {
@@ -231,8 +242,8 @@ ExitCode run_program(int count, char** words) {
   app.footer("Exit status: 0 pass, 1 fail, 2 could not run, 3 inconclusive.");
   app.require_subcommand(0, 1);
   Action chosen;
-  for (const auto add : {add_init, add_run, add_explore, add_demo, add_serve, add_gateway, add_check, add_help_commands,
-                         add_editor_commands})
+  for (const auto add : {add_init, add_run, add_replay, add_explore, add_demo, add_serve, add_gateway, add_check,
+                         add_help_commands, add_editor_commands})
     add(app, chosen);
   if (count > 1) reject_unknown_command(app, words[1]);
   try {

@@ -1,3 +1,5 @@
+#include "cli/run.hpp"
+
 #include "assertions/checks.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
@@ -7,12 +9,15 @@
 
 namespace faultdrill {
 
-ExitCode run_command(const RunArguments& arguments, Interrupt& interrupt) {
+PreparedRun::PreparedRun(const RunArguments& arguments, std::vector<Scenario> chosen)
+    : options(run_options(arguments)),
+      shard(parse_shard(arguments.shard)),
+      scenarios(std::move(chosen)),
+      stack(load_stack_file(arguments.stack_file)) {}
+
+ExitCode run_prepared(const RunArguments& arguments, const PreparedRun& run, Interrupt& interrupt) {
   const Loop clock;
-  const RunOptions options = run_options(arguments);
-  const Shard shard = parse_shard(arguments.shard);
-  const std::vector<Scenario> scenarios = find_scenarios(arguments.scenarios, check_names());
-  const StackFile stack = load_stack_file(arguments.stack_file);
+  const auto& [options, shard, scenarios, stack] = run;
   std::vector<Job> jobs = plan_jobs(stack, scenarios, options);
   prepare_outputs(arguments.output);
   RunPart part = part_of_run(jobs, stack, shard, arguments.seed);
@@ -27,6 +32,10 @@ ExitCode run_command(const RunArguments& arguments, Interrupt& interrupt) {
     error = stopped.what();
   }
   return deliver(Report(std::move(runs), options.seed, clock.real_now(), error), arguments.output);
+}
+
+ExitCode run_command(const RunArguments& arguments, Interrupt& interrupt) {
+  return run_prepared(arguments, PreparedRun(arguments, find_scenarios(arguments.scenarios, check_names())), interrupt);
 }
 
 }  // namespace faultdrill

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "cli/history_files.hpp"
@@ -23,6 +24,8 @@ std::string plan_digest(const std::vector<Job>& jobs, const StackFile& stack, Sh
     digest = digest.derive(secrets.excerpt(trim(line), line.size()));
   for (const Job& job : jobs)
     digest = digest.derive(job.title()).derive(job.scenario->text).derive(join(job.info.checks, ","));
+  if (const auto& recording = jobs.front().info.recording)
+    digest = digest.derive(dump_json(recording_json(*recording)));
   return fmt::format("{:016x}", digest());
 }
 

@@ -1,5 +1,7 @@
 #include "driver/driver.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "common/history/markers.hpp"
 #include "driver/agent_rule.hpp"
 
@@ -20,16 +22,29 @@ std::string without_token(std::string text, const Tokens& tokens) {
   return text;
 }
 
+std::string_view token_of(const ToolOptions& tool, const Tokens& tokens) {
+  if (tool.recorded || !tool.has_token()) return tokens.trace_id;
+  return tool.uses("token") ? tokens.word : tool.uses("uuid") ? tokens.uuid : tokens.number;
+}
+
+void describe_recorded(IntentMade& made, const RecordedCall& call, const Secrets& secrets) {
+  constexpr size_t kLongestKept = 64 << 10;
+  made.recorded = call.number;
+  made.conversation = call.conversation;
+  made.repeat = call.is_repeat;
+  // Arguments with a part taken out would replay as another call.
+  if (call.arguments.size() <= kLongestKept && secrets.excerpt(call.arguments, kLongestKept) == call.arguments)
+    made.arguments = call.arguments;
+}
+
 }  // namespace
 
 Task<Driver::Result> Driver::pursue(const ToolOptions& tool, Manner manner) {
   const Id intent = intents_.add(tool.info.name, tool.uses("number"));
   const Tokens& tokens = intents_[intent].tokens;
-  const std::string_view token = tool.uses("token")    ? tokens.word
-                                 : tool.uses("uuid")   ? tokens.uuid
-                                 : tool.uses("number") ? tokens.number
-                                                       : tokens.trace_id;
-  recorder_.record(IntentMade{.id = intent, .tool = tool.info.name, .token = token, .purpose = manner.purpose});
+  IntentMade made{.id = intent, .tool = tool.info.name, .token = token_of(tool, tokens), .purpose = manner.purpose};
+  if (tool.recorded) describe_recorded(made, *tool.recorded, secrets_);
+  recorder_.record(made);
   if (manner.on_intent) manner.on_intent(intent);
 
   const auto turn = co_await connection_->begin_turn(tool, tokens);
@@ -54,7 +69,11 @@ Task<Driver::Result> Driver::pursue(const ToolOptions& tool, Manner manner) {
 Task<Driver::Result> Driver::call(const ToolOptions& tool, Id intent, const Manner& manner) {
   const Id id = ++calls_;
   const size_t attempts_before = intents_[intent].attempts;
-  intents_.call_began(intent);
+  if (tool.recorded) {
+    intents_.recorded_call_began(intent, parse_json(tool.recorded->arguments));
+  } else {
+    intents_.call_began(intent);
+  }
   recorder_.record(CallSent{.id = id,
                             .intent = intent,
                             .behind = manner.scheduled ? std::max<Duration>(loop_.now() - *manner.scheduled, 0s) : 0s});

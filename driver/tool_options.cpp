@@ -9,6 +9,12 @@ std::optional<Filling> token_or_variable(const Tokens& tokens, std::string_view 
   return name.starts_with("env.") ? environment_filling(name) : tokens.filling(name);
 }
 
+HttpMessage recorded_request(const Json& recorded) {
+  HttpMessage request{.method = recorded["method"], .target = recorded["target"], .body = recorded["body"]};
+  if (const std::string type = recorded["type"]; !type.empty()) request.headers.push_back({"Content-Type", type});
+  return request;
+}
+
 }  // namespace
 
 bool ToolOptions::uses(std::string_view placeholder) const {
@@ -17,6 +23,7 @@ bool ToolOptions::uses(std::string_view placeholder) const {
 }
 
 Json ToolOptions::render_arguments(const Tokens& tokens) const {
+  if (recorded) return parse_json(recorded->arguments);
   return parse_json(
       arguments.render([&](std::string_view name) { return token_or_variable(tokens, name).value_or(Filling()); }));
 }
@@ -35,6 +42,7 @@ HttpMessage ToolOptions::render_request(const Tokens& tokens) const {
                       .body = body ? body->render(fillings) : std::move(filled.body)};
   if (!request.body.empty())
     request.headers.push_back({"Content-Type", body_is_json ? "application/json" : "text/plain"});
+  if (recorded && !recorded->request.empty()) request = recorded_request(parse_json(recorded->request));
   for (const auto& [name, value] : headers) set_value(request.headers, name, value.render(fillings));
   return request;
 }

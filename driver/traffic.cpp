@@ -29,6 +29,17 @@ Task<> follow(Task<Driver::Result> pursuit, std::shared_ptr<Progress> progress) 
   progress->reached_goal |= progress->in_a_row >= progress->wanted || result.looped;
 }
 
+void read_recorded(const Fields& fields, Traffic& traffic) {
+  constexpr int kMostAtOnce = 256;
+  for (const char* key : {"for", "rate", "pause", "poll", "until", "background"}) {
+    if (const Node* given = fields.find(key))
+      given->key_where.fail("recorded traffic has its own pacing", "remove this key; --speed changes the pace");
+  }
+  if (traffic.tools.empty()) traffic.tools = {scalar_node("all")};
+  if (!fields.find("intents")) traffic.intents = kMostIntents;
+  if (!fields.find("concurrency")) traffic.concurrency = kMostAtOnce;
+}
+
 }  // namespace
 
 const FieldTable kTrafficFields{
@@ -46,6 +57,8 @@ const FieldTable kTrafficFields{
          "succeeded."},
         {"in_a_row", kScalar, "How many intents in a row must meet \"until\". Default: 1."},
         {"agent", kScalar, "true: the scripted agent or model repeats failed calls. Not over plain HTTP."},
+        {"recorded", kScalar,
+         "true: under replay, the recording's calls in their order and pacing. Default: all of them."},
         {"cancel_after", kScalar, "Cancel each call after this long."},
         {"background", kScalar, "true: the next phase begins while calls are still open."},
         {"pinned", kScalar, "true: these intents keep this phase's faults in later phases."},
@@ -69,6 +82,8 @@ Traffic read_traffic(const Node& node) {
   fields.read("background", traffic.background, read_flag);
   fields.read("pinned", traffic.pinned, read_flag);
   fields.read("exceed_limits", traffic.exceeds_limits, read_flag);
+  fields.read("recorded", traffic.recorded, read_flag);
+  if (traffic.recorded) read_recorded(fields, traffic);
   if (traffic.rate && (fields.find("concurrency") || fields.find("pause"))) {
     fields.require("rate").fail("open-loop traffic has no concurrency or pause", "keep the rate or the others");
   }

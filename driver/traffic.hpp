@@ -28,6 +28,8 @@ struct Traffic {
   bool background = false;
   bool pinned = false;
   bool exceeds_limits = false;
+  /// The recording, in its own order and pacing, and not `tools` in turn.
+  bool recorded = false;
 };
 
 extern const FieldTable kTrafficFields;

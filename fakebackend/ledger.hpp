@@ -17,6 +17,7 @@ class Ledger {
   struct Write {
     Id id = 0;
     Id request = 0;
+    Id intent = 0;
     Digest payload = 0;
     HttpMessage answer;
     bool landed = false;

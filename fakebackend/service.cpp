@@ -21,6 +21,17 @@ std::string parameters_handle(const Pairs& parameters) {
   return handle;
 }
 
+bool is_recorded(Id intent, const IntentTable& intents) { return intent != 0 && intents[intent].is_recorded; }
+
+/// The same call recorded twice is two writes, also for a stack that makes its key from the arguments.
+std::string key_in_ledger(const Service::Visit& visit, const Ledger& ledger, const IntentTable& intents) {
+  const Id intent = visit.arrived.intent;
+  const Ledger::Write* first = visit.key.empty() ? nullptr : ledger.find_key(visit.key);
+  const bool is_twin = first && first->intent != intent && first->payload == visit.arrived.payload &&
+                       (is_recorded(intent, intents) || is_recorded(first->intent, intents));
+  return is_twin ? fmt::format("{}\n{}", visit.key, intent) : visit.key;
+}
+
 std::vector<std::string> handles_of_write(const Service::Visit& visit, Id commit) {
   if (!visit.view.route().has_lookup) return {};
   std::vector<std::string> handles{value_handle(std::to_string(commit))};
@@ -30,8 +41,9 @@ std::vector<std::string> handles_of_write(const Service::Visit& visit, Id commit
   return handles;
 }
 
-std::vector<std::string> handles_in_lookup(const Service::Visit& visit) {
-  if (visit.arrived.tie == Tie::token) return {intent_handle(visit.arrived.intent)};
+std::vector<std::string> handles_in_lookup(const Service::Visit& visit, const IntentTable& intents) {
+  if (visit.arrived.tie == Tie::token || is_recorded(visit.arrived.intent, intents))
+    return {intent_handle(visit.arrived.intent)};
   std::vector<std::string> handles;
   for (const Pair& pair : visit.view.parameters()) handles.push_back(value_handle(pair.value));
   for (const Pair& pair : parse_form(query_of(visit.view.request().target)))
@@ -68,7 +80,8 @@ void Service::apply(const Step& step, const Visit& visit, BackendReply& reply) {
 }
 
 BackendReply Service::write(const Visit& visit, std::optional<Duration> commit_after) {
-  if (const Ledger::Write* earlier = visit.key.empty() ? nullptr : ledger_.find_key(visit.key)) {
+  const std::string key = key_in_ledger(visit, ledger_, intents_);
+  if (const Ledger::Write* earlier = key.empty() ? nullptr : ledger_.find_key(key)) {
     if (earlier->payload != visit.arrived.payload)
       return {error_response(422, "This idempotency key was used with another payload")};
     if (!earlier->landed) return {error_response(409, "A request with this idempotency key is still in progress")};
@@ -79,14 +92,17 @@ BackendReply Service::write(const Visit& visit, std::optional<Duration> commit_a
   if (!commit_after) return {healthy_answer(visit, 0)};
   const Id commit = ledger_.next_id();
   BackendReply reply{healthy_answer(visit, commit)};
-  ledger_.add({.request = visit.arrived.id, .payload = visit.arrived.payload, .answer = reply.response}, *commit_after,
-              visit.key, handles_of_write(visit, commit));
+  ledger_.add({.request = visit.arrived.id,
+               .intent = visit.arrived.intent,
+               .payload = visit.arrived.payload,
+               .answer = reply.response},
+              *commit_after, key, handles_of_write(visit, commit));
   return reply;
 }
 
 HttpMessage Service::look_up(const Visit& visit) {
   const Route& route = visit.view.route();
-  for (const std::string& handle : handles_in_lookup(visit)) {
+  for (const std::string& handle : handles_in_lookup(visit, intents_)) {
     if (const Ledger::Write* found = ledger_.find_handle(handle)) {
       HttpMessage response = found->answer;
       response.status = 200;

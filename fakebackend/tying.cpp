@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/history/argument_values.hpp"
+
 namespace faultdrill {
 namespace {
 
@@ -19,6 +21,17 @@ Id find_token(const HttpMessage& request, const std::vector<RouteMatch>& matches
   return 0;
 }
 
+/// Only a tool's own routes take a request on the grounds that no other call is open.
+TiedRequest tie_to_recorded_call(const HttpMessage& request, const std::vector<RouteMatch>& matches, bool is_support,
+                                 const ReplayedCalls& replayed) {
+  if (replayed.empty()) return {};
+  std::vector<std::string> routes_of;
+  for (const RouteMatch& match : matches) routes_of.push_back(match.route->tool);
+  const auto [intent, tie] = replayed.find(searchable_text(request.target, request.body), routes_of);
+  if ((is_support || matches.empty()) && tie != Tie::arguments) return {};
+  return {intent, tie};
+}
+
 }  // namespace
 
 TiedRequest tie_request(const HttpMessage& request, const Router& router, IntentTable& intents, Time now) {
@@ -34,8 +47,13 @@ TiedRequest tie_request(const HttpMessage& request, const Router& router, Intent
   // `GET /invoices/health` listed as a supporting route is not an attempt on `GET /invoices/{id}`.
   const bool is_support = !matches.empty() && matches.front().route->role == Role::support;
   if (!intents.empty() && !tie_by(Tie::token, find_token(request, matches, intents)) &&
-      !tie_by(Tie::trace, intents.find_trace(request.header("traceparent"))) && !is_support) {
-    tie_by(Tie::alone, intents.find_alone(now, [&](std::string_view tool) { return route_of(tool) != matches.end(); }));
+      !tie_by(Tie::trace, intents.find_trace(request.header("traceparent")))) {
+    const auto could_send = [&](std::string_view tool) { return route_of(tool) != matches.end(); };
+    const Id alone = is_support ? 0 : intents.find_alone(now, could_send);
+    // A guard's fixed arguments may be those of a recorded call.
+    if (alone == 0 || !intents[alone].call_open)
+      tied = tie_to_recorded_call(request, matches, is_support, intents.replayed());
+    if (tied.tie == Tie::none) tie_by(Tie::alone, alone);
   }
   if (matches.empty()) return tied;
 
@@ -43,7 +61,10 @@ TiedRequest tie_request(const HttpMessage& request, const Router& router, Intent
   tied.match = std::move(own == matches.end() ? matches.front() : *own);
   tied.role = tied.match.route->role;
   // Another tool's route is, for this intent, one more step on the way.
-  if (own == matches.end() && tied.role == Role::attempt) tied.role = Role::support;
+  if (own == matches.end() && tied.role == Role::attempt) {
+    tied.role = Role::support;
+    intents.replayed().note_step(intents[tied.intent].tool, tied.match.route->tool);
+  }
   return tied;
 }
 

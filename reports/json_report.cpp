@@ -6,6 +6,7 @@
 #include "reports/clock_use.hpp"
 #include "reports/coverage.hpp"
 #include "reports/model_lines.hpp"
+#include "reports/replay_summary.hpp"
 #include "reports/summary.hpp"
 
 namespace faultdrill {
@@ -143,6 +144,10 @@ std::string json_report(const Report& report) {
   if (const ModelInfo model = model_of(report); !model.empty()) {
     json["model"] = model_json(model);
     if (!model.policies.empty()) json["model"]["notice"] = model_lines(model).front().value;
+  }
+  if (const RecordingInfo* recording = recording_of(report)) {
+    json["recording"] = recording_json(*recording);
+    json["recording"]["replayed"] = replayed_counts(report);
   }
   json["clock"] = clock_json(simulated_time_of(report), report.elapsed(), clock_use_of(report));
   if (report.exploration()) json["coverage"] = coverage_json(*report.exploration());

@@ -104,8 +104,9 @@ std::string rerun_command(const CheckReport::Entry& entry) {
   if (info.scenario == "serve" && info.stack_file.empty())
     return fmt::format("faultdrill check {} --check {}", shell_quoted(info.scenario_file),
                        shell_quoted(entry.result->name));
-  std::string command =
-      "faultdrill run " + shell_quoted(info.scenario_file.empty() ? info.scenario : info.scenario_file);
+  std::string command = info.recording ? "faultdrill replay " + shell_quoted(info.recording->file) : "faultdrill run";
+  command += " " + shell_quoted(info.scenario_file.empty() ? info.scenario : info.scenario_file);
+  if (info.recording && info.recording->speed != 1) command += fmt::format(" --speed {}", info.recording->speed);
   if (info.stack_file != "faultdrill.yaml") command += " -c " + shell_quoted(info.stack_file);
   if (!info.tool.empty()) command += " --tool " + shell_quoted(info.tool);
   return fmt::format("{} --check {} --seed {}{}", command, shell_quoted(entry.result->name), info.seed,

@@ -8,6 +8,7 @@
 
 #include "common/base/version.hpp"
 #include "reports/model_lines.hpp"
+#include "reports/replay_summary.hpp"
 
 namespace faultdrill {
 namespace {
@@ -103,6 +104,7 @@ Pairs record_of(const Report& report) {
               {"Agent", has_program ? "Your program, with a script in place of its language model."
                                     : "A script, not a language model."},
               {"Judged by", fmt::format("faultdrill {}, from what the driver and the fake backend saw", kVersion)}};
+  std::ranges::move(replay_lines(report), std::back_inserter(lines));
   std::erase_if(lines, [](const Pair& line) { return line.value.empty(); });
   std::ranges::move(model_lines(model_of(report)), std::back_inserter(lines));
   return lines;

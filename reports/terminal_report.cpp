@@ -9,6 +9,7 @@
 #include "reports/clock_use.hpp"
 #include "reports/coverage.hpp"
 #include "reports/model_lines.hpp"
+#include "reports/replay_summary.hpp"
 #include "reports/summary.hpp"
 #include "reports/terminal_figures.hpp"
 
@@ -53,6 +54,7 @@ std::string note_lines(const Report& report) {
   std::string out;
   for (const auto& [label, text] : model_lines(model_of(report)))
     out += wrapped(fmt::format("{:<9}", lower(label)), text);
+  for (const auto& [label, text] : replay_lines(report)) out += wrapped(lower(label) + "  ", text);
   for (const std::string& note : notes_of(report)) out += wrapped("note  ", note);
   if (const std::string time = describe_clock_use(report); !time.empty()) out += wrapped("time  ", time);
   return out.empty() ? out : out + "\n";

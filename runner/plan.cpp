@@ -5,6 +5,7 @@
 #include <set>
 
 #include "assertions/checks.hpp"
+#include "runner/replay.hpp"
 
 namespace faultdrill {
 namespace {
@@ -69,7 +70,7 @@ void study_phases(Job& job, const StackFile& stack) {
 }
 
 std::string why_job_is_skipped(const Job& job) {
-  if (job.called.empty()) return "there is no tool of the kind that it calls";
+  if (job.called.empty()) return job.skipped.empty() ? "there is no tool of the kind that it calls" : job.skipped;
   std::string_view reason;
   const auto applies = [&](const std::string& name) {
     return std::ranges::any_of(job.called, [&](const ToolOptions* tool) {
@@ -83,16 +84,19 @@ std::string why_job_is_skipped(const Job& job) {
   return job.skipped;
 }
 
-Job make_job(const StackFile& stack, const Scenario& scenario, const ToolOptions* tool, RunInfo info) {
+Job make_job(const StackFile& stack, const Scenario& scenario, const ToolOptions* tool, RunInfo info,
+             const RunOptions& options) {
   Job job{.scenario = &scenario, .tool = tool, .info = std::move(info)};
   if (tool) {
     job.called = {tool};
     job.info.tool = tool->info.name;
   }
   if (tool || scenario.tools.empty()) study_phases(job, stack);
+  if (options.replay) fit_to_recording(job, *options.replay, options.tools);
+  if (scenario.plays_recording && !options.replay) job.skipped = "it plays a recording, so it needs faultdrill replay";
   for (const ToolOptions* called : job.called) job.info.tools.push_back(called->info);
   job.skipped = why_job_is_skipped(job);
-  if (job.called.empty() && scenario.tools.size() == 1 && enum_named<Effect>(scenario.tools[0].text)) {
+  if (!tool && job.called.empty() && scenario.tools.size() == 1 && enum_named<Effect>(scenario.tools[0].text)) {
     job.skipped = "no tool has the effect " + scenario.tools[0].text;
   }
   return job;
@@ -128,9 +132,9 @@ std::vector<Job> plan_jobs(const StackFile& stack, const std::vector<Scenario>& 
     const RunInfo info = info_for(stack, scenario, options);
     if (info.checks.empty()) continue;
     const auto tools = select_tools(scenario.tools, stack, nullptr);
-    if (tools.empty()) jobs.push_back(make_job(stack, scenario, nullptr, info));
+    if (tools.empty()) jobs.push_back(make_job(stack, scenario, nullptr, info, options));
     for (const ToolOptions* tool : tools) {
-      if (is_wanted(options.tools, tool->info.name)) jobs.push_back(make_job(stack, scenario, tool, info));
+      if (is_wanted(options.tools, tool->info.name)) jobs.push_back(make_job(stack, scenario, tool, info, options));
     }
   }
   if (jobs.empty()) throw Error("none of these scenarios has that check and tool; \"faultdrill list\" shows which do");

@@ -4,6 +4,8 @@
 
 namespace faultdrill {
 
+struct Replay;
+
 struct RunOptions {
   uint64_t seed = 0;
   /// Where histories are written. Empty for nowhere.
@@ -17,6 +19,8 @@ struct RunOptions {
   size_t jobs = 0;
   /// Whether each judgement keeps its chart.
   bool charts = false;
+  /// Null unless the calls come from a recording.
+  Replay* replay = nullptr;
 };
 
 /// One scenario on one tool: a stack, a loop and a history of its own.

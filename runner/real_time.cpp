@@ -1,5 +1,7 @@
 #include "runner/real_time.hpp"
 
+#include "runner/replay.hpp"
+
 namespace faultdrill {
 namespace {
 
@@ -10,11 +12,20 @@ Duration estimate(const Traffic& traffic) {
   return std::min(traffic.lasts, scaled(each, static_cast<double>(traffic.intents) / traffic.concurrency));
 }
 
-Duration estimate(const Job& job) {
+Duration estimate_playing(const Traffic& traffic, const Job& job, const Replay& replay) {
+  const std::vector<const Recording::Call*> calls = replay.calls_for(traffic, job.called);
+  return calls.empty() ? 0s : calls.back()->at - calls.front()->at;
+}
+
+Duration estimate(const Job& job, const Replay* replay) {
   constexpr Duration kStartAndWatch = 3s;
   Duration total = kStartAndWatch;
-  for (const PhasePlan& phase : job.scenario->outline(job.main_tool().info.promises))
-    total += phase.wait + (phase.traffic ? estimate(*phase.traffic) : 0s);
+  for (const PhasePlan& phase : job.scenario->outline(job.main_tool().info.promises)) {
+    total += phase.wait;
+    if (!phase.traffic) continue;
+    total +=
+        replay && phase.traffic->recorded ? estimate_playing(*phase.traffic, job, *replay) : estimate(*phase.traffic);
+  }
   return total;
 }
 
@@ -40,11 +51,12 @@ std::string RealTime::reason() const {
   return reason_;
 }
 
-Duration estimate_duration(const std::vector<const Job*>& jobs, size_t workers) {
+Duration estimate_duration(const std::vector<const Job*>& jobs, size_t workers, const Replay* replay) {
   std::vector<Duration> busy_until(workers);
   Duration alone{};
   for (const Job* job : jobs) {
-    if (job->skipped.empty()) (job->needs_solitude ? alone : *std::ranges::min_element(busy_until)) += estimate(*job);
+    if (job->skipped.empty())
+      (job->needs_solitude ? alone : *std::ranges::min_element(busy_until)) += estimate(*job, replay);
   }
   return std::ranges::max(busy_until) + alone;
 }

@@ -22,6 +22,6 @@ class RealTime {
 };
 
 /// Roughly how long the jobs take in real time, from their phases and the promises.
-Duration estimate_duration(const std::vector<const Job*>& jobs, size_t workers);
+Duration estimate_duration(const std::vector<const Job*>& jobs, size_t workers, const Replay* replay = nullptr);
 
 }  // namespace faultdrill

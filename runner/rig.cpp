@@ -27,11 +27,14 @@ Rig::Rig(RunShared& shared, RunInfo info, const std::filesystem::path& history_f
     : shared_(shared),
       random_(Random(info.seed).derive(info.scenario).derive(info.tool)),
       recorder_(started_now(std::move(info), loop_), recording_on(loop_, history_file)),
-      intents_(unseen(random_, shared.stack, loop_).derive("tokens")),
+      // A replayed history holds the tokens of a run that may have had this seed.
+      intents_(unseen(random_, shared.stack, loop_).derive(replay() ? "replay tokens" : "tokens")),
       backend_(loop_, shared.stack.backend, recorder_, secrets_, intents_, random_.derive("faults")),
       driver_(loop_, recorder_, intents_, secrets_, shared.stack.patterns) {
   loop_.watch_lag([this](Duration lag) { recorder_.record(Lagged{.by = lag}); });
   if (stack().stack.protocol == Protocol::agent) model_.emplace(loop_);
+  const bool has_a_past = (stack().is_already_running() && !stack().stack.reset) || !stack().backend.upstreams.empty();
+  if (replay()) dealer_ = std::make_unique<Dealer>(*replay(), has_a_past);
   real_time_ = shared.real_time.reason();
   if (real_time_.empty()) skip_idle_time();
 }
@@ -109,6 +112,7 @@ Task<> Rig::start(const std::vector<const ToolOptions*>& tools) {
   driver_.use(*connection_);
   // A stack that goes on running remembers its load.
   if (!pacer_ || !stack().is_already_running()) pacer_.emplace(tools.front()->info.promises, loop_.now());
+  if (dealer_) dealer_->forget();
   recorder_.record(StackStarted());
 }
 
@@ -124,7 +128,13 @@ Task<> Rig::stop() {
 
 Task<Driver::Result> Rig::pursue(const ToolOptions& tool, Driver::Manner manner) {
   pacer_->reserve(loop_.now());
-  Driver::Result result = co_await driver_.pursue(tool, std::move(manner));
+  std::optional<ToolOptions> dealt;
+  if (dealer_ && !tool.recorded) dealt = dealer_->deal(tool, manner.purpose);
+  const ToolOptions& called = dealt ? *dealt : tool;
+  const OnExit hand_back([&] {
+    if (dealer_) dealer_->take_back(called);
+  });
+  Driver::Result result = co_await driver_.pursue(called, std::move(manner));
   pacer_->settle(intents_[result.intent].attempts);
   if (result.outcome == Outcome::broken) co_await launch_->require_alive(100ms);
   co_return result;

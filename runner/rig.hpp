@@ -9,6 +9,7 @@
 #include "runner/interrupt.hpp"
 #include "runner/plan.hpp"
 #include "runner/real_time.hpp"
+#include "runner/replay_dealer.hpp"
 
 namespace faultdrill {
 
@@ -35,6 +36,10 @@ class Rig {
   [[nodiscard]] const StackFile& stack() const { return shared_.stack; }
   [[nodiscard]] const IntentTable& intents() const { return intents_; }
   [[nodiscard]] Time last_reached() const { return driver_.last_reached(); }
+  /// Null unless the calls come from a recording.
+  [[nodiscard]] Replay* replay() const { return shared_.options.replay; }
+  /// Only in a replay.
+  Dealer& dealer() { return *dealer_; }
   /// Only between start() and stop().
   Launch& launch() { return *launch_; }
 
@@ -74,6 +79,7 @@ class Rig {
   Driver driver_;
   uint64_t launches_ = 0;
   std::optional<Pacer> pacer_;
+  std::unique_ptr<Dealer> dealer_;
   std::string real_time_;
   bool stops_if_spoiled_ = false;
   std::optional<model::Endpoint> model_;

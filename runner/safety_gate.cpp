@@ -4,6 +4,7 @@
 
 #include "assertions/judge.hpp"
 #include "assertions/timeline.hpp"
+#include "runner/replay_gate.hpp"
 
 namespace faultdrill {
 namespace {
@@ -12,7 +13,69 @@ constexpr Duration kWarmUp = 3s;
 constexpr Duration kRest = 250ms;
 constexpr std::string_view kAllowWrites = "if the stack cannot reach a real service, pass --allow-writes";
 
-[[noreturn]] void fail_unhealthy(Rig& rig, const ToolOptions& tool, const Driver::Result& result) {
+Task<> try_tools(Rig& rig, std::vector<const ToolOptions*> tools, bool needs_proof) {
+  bool proven = !needs_proof;
+  for (const ToolOptions* tool : tools) {
+    const bool is_read = tool->info.effect == Effect::read;
+    if (!is_read && !proven) {
+      throw Error(
+          printable(fmt::format("no read reached the backend with its token, so {} was not called", tool->info.name)) +
+          fmt::format("\n  hint: put {{{{token}}}} in a read tool's arguments; or, {}", kAllowWrites));
+    }
+    // The gate's history is not kept, so its writes must leave no record upstream. A made-up answer may well fail.
+    const bool is_kept_back = !is_read && !rig.stack().backend.upstreams.empty();
+    if (is_kept_back) rig.backend().keep_writes_from_upstreams();
+    Duration patience = is_read ? kWarmUp : 0s;
+    if (is_read && rig.stack().is_already_running())
+      patience += tool->info.promises.breaker.value_or(BreakerPromise()).recovers_within();
+    const bool uses_own_arguments = !rig.replay() || tool->has_own_arguments();
+    if (uses_own_arguments && is_kept_back) {
+      const Driver::Result result = co_await rig.healthy_call(*tool);
+      if (result.attempts == 0) fail_unhealthy(rig, *tool, result);
+    } else if (uses_own_arguments) {
+      const Driver::Result result = co_await require_healthy(rig, *tool, patience);
+      proven |= rig.intents()[result.intent].recognised;
+    }
+    if (rig.replay()) proven |= co_await prove_recorded_calls(rig, *rig.replay(), *tool, patience, needs_proof);
+  }
+  // A moment's rest shows whether the stack can share the clock, before any scenario relies on it.
+  if (rig.shares_clock()) co_await sleep_for(rig.loop(), kRest);
+}
+
+/// The tools that the jobs call, the reads first; and before them a read to prove the way, if none is called.
+std::vector<const ToolOptions*> tools_to_try(const StackFile& stack, const std::vector<Job>& jobs, const Replay* replay,
+                                             bool needs_proof) {
+  std::vector<const ToolOptions*> tools;
+  const auto add = [&](const ToolOptions* tool) {
+    if (std::ranges::count(tools, tool) == 0) tools.push_back(tool);
+  };
+  for (const Job& job : jobs) {
+    if (job.skipped.empty()) std::ranges::for_each(job.called, add);
+  }
+  const auto is_read = [](const ToolOptions* tool) { return tool->info.effect == Effect::read; };
+  if (needs_proof && !std::ranges::all_of(tools, is_read)) {
+    const ToolOptions* witness = nullptr;
+    for (const ToolOptions& tool : stack.tools) {
+      if (replay && !replay->can_call(tool)) continue;
+      const bool has_token = tool.has_token();
+      if (is_read(&tool) && (!witness || has_token)) witness = &tool;
+      if (is_read(&tool) && has_token) break;
+    }
+    if (!witness) {
+      throw Error(
+          fmt::format("{} has no read tool, so nothing can show that writes go to the fake backend\n  hint: add a read "
+                      "tool; or, {}",
+                      printable(stack.path), kAllowWrites));
+    }
+    add(witness);
+  }
+  std::ranges::stable_partition(tools, is_read);
+  return tools;
+}
+
+}  // namespace
+
+void fail_unhealthy(Rig& rig, const ToolOptions& tool, const Driver::Result& result) {
   const History& history = rig.recorder().history();
   const Index index(history);
   const bool arrived = result.attempts > 0;
@@ -35,63 +98,6 @@ constexpr std::string_view kAllowWrites = "if the stack cannot reach a real serv
   throw StackDown(fmt::format("{}\n  hint: {}{}", text, hint, rig.launch().last_output()));
 }
 
-Task<> try_tools(Rig& rig, std::vector<const ToolOptions*> tools, bool needs_proof) {
-  bool proven = !needs_proof;
-  for (const ToolOptions* tool : tools) {
-    const bool is_read = tool->info.effect == Effect::read;
-    if (!is_read && !proven) {
-      throw Error(
-          printable(fmt::format("no read reached the backend with its token, so {} was not called", tool->info.name)) +
-          fmt::format("\n  hint: put {{{{token}}}} in a read tool's arguments; or, {}", kAllowWrites));
-    }
-    if (!is_read && !rig.stack().backend.upstreams.empty()) {
-      // The gate's history is not kept, so its writes must leave no record there. A made-up answer may well fail.
-      rig.backend().keep_writes_from_upstreams();
-      const Driver::Result result = co_await rig.healthy_call(*tool);
-      if (result.attempts == 0) fail_unhealthy(rig, *tool, result);
-      continue;
-    }
-    Duration patience = is_read ? kWarmUp : 0s;
-    if (is_read && rig.stack().is_already_running())
-      patience += tool->info.promises.breaker.value_or(BreakerPromise()).recovers_within();
-    const Driver::Result result = co_await require_healthy(rig, *tool, patience);
-    proven |= rig.intents()[result.intent].recognised;
-  }
-  // A moment's rest shows whether the stack can share the clock, before any scenario relies on it.
-  if (rig.shares_clock()) co_await sleep_for(rig.loop(), kRest);
-}
-
-/// The tools that the jobs call, the reads first; and before them a read to prove the way, if none is called.
-std::vector<const ToolOptions*> tools_to_try(const StackFile& stack, const std::vector<Job>& jobs, bool needs_proof) {
-  std::vector<const ToolOptions*> tools;
-  const auto add = [&](const ToolOptions* tool) {
-    if (std::ranges::count(tools, tool) == 0) tools.push_back(tool);
-  };
-  for (const Job& job : jobs) {
-    if (job.skipped.empty()) std::ranges::for_each(job.called, add);
-  }
-  const auto is_read = [](const ToolOptions* tool) { return tool->info.effect == Effect::read; };
-  if (needs_proof && !std::ranges::all_of(tools, is_read)) {
-    const ToolOptions* witness = nullptr;
-    for (const ToolOptions& tool : stack.tools) {
-      const bool has_token = tool.uses("token") || tool.uses("uuid") || tool.uses("number");
-      if (is_read(&tool) && (!witness || has_token)) witness = &tool;
-      if (is_read(&tool) && has_token) break;
-    }
-    if (!witness) {
-      throw Error(
-          fmt::format("{} has no read tool, so nothing can show that writes go to the fake backend\n  hint: add a read "
-                      "tool; or, {}",
-                      printable(stack.path), kAllowWrites));
-    }
-    add(witness);
-  }
-  std::ranges::stable_partition(tools, is_read);
-  return tools;
-}
-
-}  // namespace
-
 Task<Driver::Result> require_healthy(Rig& rig, const ToolOptions& tool, Duration patience) {
   Loop& loop = rig.loop();
   const Time give_up = loop.now() + patience;
@@ -110,7 +116,7 @@ Task<Driver::Result> require_healthy(Rig& rig, const ToolOptions& tool, Duration
 void pass_safety_gate(RunShared& shared, const std::vector<Job>& jobs) {
   // The embedded gateway can reach nothing but the fake backend.
   const bool needs_proof = !shared.options.allow_writes && !shared.stack.gateway;
-  const std::vector<const ToolOptions*> tools = tools_to_try(shared.stack, jobs, needs_proof);
+  const std::vector<const ToolOptions*> tools = tools_to_try(shared.stack, jobs, shared.options.replay, needs_proof);
   if (tools.empty()) return;
   RunInfo info{.scenario = "safety-gate", .seed = shared.options.seed};
   for (const ToolOptions* tool : tools) info.tools.push_back(tool->info);

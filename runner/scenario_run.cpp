@@ -97,8 +97,13 @@ Task<bool> ScenarioRun::run_phase(PhasePlan phase) {
 }
 
 Task<bool> ScenarioRun::send(const PhasePlan& phase, const Traffic& traffic, Time since) {
-  const std::vector<const ToolOptions*> tools =
+  std::vector<const ToolOptions*> tools =
       traffic.tools.empty() ? std::vector{job_.tool} : select_tools(traffic.tools, rig_.stack(), job_.tool);
+  // A replay may have nothing with which to call some of them.
+  if (rig_.replay())
+    std::erase_if(tools, [&](const ToolOptions* tool) { return std::ranges::count(job_.called, tool) == 0; });
+  if (tools.empty()) co_return true;
+  if (traffic.recorded) co_return co_await play_recording(phase, traffic, tools);
   const bool isolate = job_.scenario->isolate;
   time_left_ = traffic.lasts;
   TrafficHooks hooks{.pursue =
@@ -144,7 +149,8 @@ Task<Driver::Result> ScenarioRun::pursue_in_isolation(const PhasePlan& phase, co
     needs_restart_ = result.outcome == Outcome::no_answer;
     if (needs_restart_) co_return result;
     const Driver::Result after = co_await rig_.healthy_call(tool);
-    needs_restart_ = !after.succeeded || after.attempts == 0 || (result.attempts == 0 && !phase.refuse);
+    needs_restart_ = !after.succeeded || after.attempts == 0 ||
+                     (result.attempts == 0 && (!phase.refuse || (rig_.replay() && result.succeeded)));
     if (!needs_restart_ || was_fresh) co_return result;
   }
 }

@@ -31,6 +31,10 @@ class ScenarioRun {
   Task<> start_afresh();
   Task<> wait_until_forgotten(const ToolOptions& tool);
   Task<bool> send(const PhasePlan& phase, const Traffic& traffic, Time since);
+  // In replay_phase.cpp.
+  Task<bool> play_recording(const PhasePlan& phase, const Traffic& traffic, std::vector<const ToolOptions*> tools);
+  Task<> reach_with(const ToolOptions& tool, const Traffic& traffic);
+
   Task<Driver::Result> pursue(const ToolOptions& tool, const Traffic& traffic, std::optional<Time> scheduled);
   Task<Driver::Result> pursue_in_isolation(const PhasePlan& phase, const Traffic& traffic, const ToolOptions& tool);
   Task<> restart_after_watching();

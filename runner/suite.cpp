@@ -36,9 +36,9 @@ class Suite {
     for (size_t job = 0; job < jobs_.size(); ++job) {
       if (judgements_[job].info.scenario.empty()) left.push_back(&jobs_[job]);
     }
-    on_progress_(
-        {.notice = fmt::format("Running in real time, because {}. That should take roughly {}.", reason,
-                               describe(std::chrono::ceil<std::chrono::seconds>(estimate_duration(left, workers_))))});
+    on_progress_({.notice = fmt::format("Running in real time, because {}. That should take roughly {}.", reason,
+                                        describe(std::chrono::ceil<std::chrono::seconds>(
+                                            estimate_duration(left, workers_, shared_.options.replay))))});
   }
 
   void run_one(size_t position, bool is_alone) {

@@ -45,7 +45,9 @@ std::vector<Scenario> load_catalog(const std::vector<std::string>& known_checks)
 std::vector<Scenario> find_scenarios(const std::vector<std::string>& words,
                                      const std::vector<std::string>& known_checks) {
   std::vector<Scenario> catalog = load_catalog(known_checks);
-  if (words.empty()) return catalog;
+  std::vector<Scenario> for_any_run = catalog;
+  std::erase_if(for_any_run, [](const Scenario& scenario) { return scenario.plays_recording; });
+  if (words.empty()) return for_any_run;
   std::vector<Scenario> found;
   const auto add = [&](Scenario scenario) {
     const auto same = std::ranges::find(found, scenario.name, &Scenario::name);
@@ -57,7 +59,7 @@ std::vector<Scenario> find_scenarios(const std::vector<std::string>& words,
     if (const auto built_in = std::ranges::find(catalog, lower(word), &Scenario::name); built_in != catalog.end()) {
       add(*built_in);
     } else if (word == "catalog") {
-      std::ranges::for_each(catalog, add);
+      std::ranges::for_each(for_any_run, add);
     } else if (std::filesystem::exists(word)) {
       for (const auto& file : files_at(word)) add(load_scenario(file, known_checks));
     } else {

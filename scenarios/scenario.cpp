@@ -58,8 +58,10 @@ Scenario read_scenario(const Node& root, const std::vector<std::string>& known_c
     for (const PhasePlan& plan : plan_phases_regardless(phase, {defaults})) {
       if (!plan.traffic) continue;
       has_traffic = true;
+      scenario.plays_recording |= plan.traffic->recorded;
       if (plan.traffic->tools.empty() && scenario.tools.empty()) scenario.tools = {scalar_node("all")};
-      if (scenario.isolate && (plan.traffic->concurrency > 1 || plan.traffic->rate || plan.traffic->background)) {
+      if (scenario.isolate &&
+          (plan.traffic->concurrency > 1 || plan.traffic->rate || plan.traffic->background || plan.traffic->recorded)) {
         phase.fail("an isolated scenario makes one call at a time", "remove isolate, or make this traffic sequential");
       }
     }

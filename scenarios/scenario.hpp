@@ -18,6 +18,8 @@ struct Scenario {
   std::vector<std::string> checks;
   std::vector<Figures> figures;
   bool isolate = false;
+  /// Some of its traffic is `recorded`, so only `replay` can run it.
+  bool plays_recording = false;
   std::optional<Duration> watch;
   /// Each is planned when its turn comes, since a placeholder may depend on what was seen before it.
   std::vector<Node> phases;

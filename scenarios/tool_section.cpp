@@ -89,6 +89,8 @@ ToolSection read_tool(const Node& node, const Node& promises, Protocol protocol,
   Route& route = tool.routes.front();
   const RoutePattern called = read_request(fields, route.match, tool.options);
   tool.options.arguments = read_arguments(fields, fills_route ? called.parameters() : std::vector<std::string>());
+  tool.options.arguments_given = fields.find("arguments") != nullptr;
+  tool.options.called_on = called;
   route.effect = route.effect.value_or(effect_of_method(route.match.method()));
 
   const Node own_promises =

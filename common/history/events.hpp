@@ -62,12 +62,24 @@ struct IntentMade : Event {
   std::string_view tool;
   std::string_view token;
   Purpose purpose{};
+  // For a call from a recording:
+  /// Its number there.
+  Id recorded = 0;
+  Id conversation = 0;
+  /// The stack may have seen the same call before.
+  bool repeat = false;
+  /// JSON, for replaying this history. Empty if they seem to hold a secret, or are long.
+  std::string_view arguments;
 
   void fields(auto& visit) {
     visit("id", id);
     visit("tool", tool);
     visit("token", token);
     visit("purpose", purpose);
+    visit("recorded", recorded);
+    visit("conversation", conversation);
+    visit("repeat", repeat);
+    visit("arguments", arguments);
   }
 };
 
@@ -168,8 +180,9 @@ struct TurnEnded : Event {
 enum class Role : uint8_t { attempt, lookup, support, unrouted };
 constexpr auto names_of(Role /*tag*/) { return name_list("attempt", "lookup", "support", "unrouted"); }
 
-enum class Tie : uint8_t { none, token, trace, alone };
-constexpr auto names_of(Tie /*tag*/) { return name_list("none", "token", "trace", "alone"); }
+/// `arguments` is by the values of a recorded call. `ambiguous` is no tie: several recorded calls could have sent it.
+enum class Tie : uint8_t { none, token, trace, alone, arguments, ambiguous };
+constexpr auto names_of(Tie /*tag*/) { return name_list("none", "token", "trace", "alone", "arguments", "ambiguous"); }
 
 struct RequestArrived : Event {
   static constexpr std::string_view kName = "request";

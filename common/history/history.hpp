@@ -49,6 +49,8 @@ class History {
     const auto keep = [this]<typename Value>(std::string_view /*name*/, Value& value) {
       if constexpr (std::is_same_v<Value, std::string_view>) value = strings_.keep(value);
     };
+    // No check reads them, and they may be most of a history.
+    if constexpr (std::is_same_v<Kind, IntentMade>) event.arguments = {};
     event.fields(keep);
     last_time_ = event.t;
     std::get<std::deque<Kind>>(lists_).push_back(event);

@@ -74,19 +74,24 @@ void Index::add_requests() {
 // nor the path of one of them is not the tool's.
 void Index::set_aside_background_requests() {
   const auto is_guess = [](const Attempt& attempt) {
-    return attempt.request->role == Role::attempt && attempt.request->tie != Tie::token &&
-           attempt.request->tie != Tie::trace;
+    const Tie tie = attempt.request->tie;
+    return attempt.request->role == Role::attempt && (tie == Tie::none || tie == Tie::alone);
   };
   if (std::ranges::none_of(requests_, is_guess)) return;
   std::unordered_set<std::string_view> tools_with_tokens;
   std::unordered_set<std::string_view> paths;
+  std::unordered_set<const Call*> recognised;
   for (const Attempt& attempt : requests_) {
     if (attempt.request->role != Role::attempt || is_guess(attempt)) continue;
     tools_with_tokens.insert(attempt.request->tool);
     paths.insert(attempt.path());
+    recognised.insert(attempt.call);
   }
   const auto is_background = [&](const Attempt* attempt) {
     if (intents_.empty() || attempt->request->line < intents_.front().made->line) return true;
+    // A recorded call has no token, and the stack may change its values beyond recognition.
+    const Call* call = attempt->call;
+    if (call && call->intent->made->recorded != 0 && !recognised.contains(call)) return false;
     return is_guess(*attempt) && tools_with_tokens.contains(attempt->request->tool) && !paths.contains(attempt->path());
   };
   std::erase_if(untied_, is_background);

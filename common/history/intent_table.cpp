@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/base/url.hpp"
+#include "common/history/argument_values.hpp"
 
 namespace faultdrill {
 namespace {
@@ -50,11 +51,18 @@ void IntentTable::call_began(Id intent) {
   live_.insert(intent);
 }
 
+void IntentTable::recorded_call_began(Id intent, const Json& arguments) {
+  Entry& entry = entries_[intent - 1];
+  entry.is_recorded = true;
+  replayed_.began({intent, entry.tool, argument_values(arguments)});
+}
+
 void IntentTable::call_ended(Id intent, Time now, bool succeeded) {
   Entry& entry = entries_[intent - 1];
   entry.call_open = false;
   entry.last_active = now;
   if (succeeded) live_.erase(intent);
+  replayed_.ended(intent, succeeded);
 }
 
 void IntentTable::attempt_arrived(Id intent, Tie tie, Time now) {

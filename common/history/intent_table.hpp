@@ -10,6 +10,7 @@
 #include "common/base/random.hpp"
 #include "common/config/template.hpp"
 #include "common/history/events.hpp"
+#include "common/history/replayed_calls.hpp"
 
 namespace faultdrill {
 
@@ -35,10 +36,11 @@ class IntentTable {
     std::string tool;
     Tokens tokens;
     size_t attempts = 0;
-    /// Whether an attempt carried its token or its trace id.
+    /// Whether an attempt carried its token, its trace id or its recorded arguments.
     bool recognised = false;
     bool call_open = false;
     Time last_active{};
+    bool is_recorded = false;
   };
 
   explicit IntentTable(Random random) : random_(random) {}
@@ -49,6 +51,8 @@ class IntentTable {
   [[nodiscard]] bool empty() const { return entries_.empty(); }
 
   void call_began(Id intent);
+  /// In place of that, for a call from a recording, which carries no token.
+  void recorded_call_began(Id intent, const Json& arguments);
   void call_ended(Id intent, Time now, bool succeeded);
   void attempt_arrived(Id intent, Tie tie, Time now);
 
@@ -58,12 +62,15 @@ class IntentTable {
   /// The one intent since a quiet gap among those whose tool could have sent a request.
   Id find_alone(Time now, const std::function<bool(std::string_view tool)>& could_send);
 
+  [[nodiscard]] ReplayedCalls& replayed() { return replayed_; }
+
  private:
   Random random_;
   std::deque<Entry> entries_;
   std::unordered_map<std::string_view, Id> by_token_;
   std::unordered_map<std::string_view, Id> by_trace_;
   std::set<Id> live_;
+  ReplayedCalls replayed_;
 };
 
 }  // namespace faultdrill

@@ -93,6 +93,7 @@ std::string to_json_line(const RunInfo& info) {
                     {"figures", figures},
                     {"known", known},
                     {"model", info.model.empty() ? Json() : model_json(info.model)},
+                    {"recording", info.recording ? recording_json(*info.recording) : Json()},
                     {"part", part_json(info.part)}}) +
          "\n";
 }
@@ -121,6 +122,8 @@ RunInfo read_run_info(const Node& line) {
     std::ranges::transform(known->items, std::back_inserter(info.known), read_known_failure);
   if (const Node* part = line.find("part"); part && !part->is_null()) info.part = read_part(*part);
   if (const Node* model = line.find("model")) info.model = read_model(*model);
+  if (const Node* recording = line.find("recording"); recording && !recording->is_null())
+    info.recording = read_recording_info(*recording);
   return info;
 }
 

@@ -6,6 +6,7 @@
 #include "common/history/known.hpp"
 #include "common/history/model.hpp"
 #include "common/history/promises.hpp"
+#include "common/history/recording_info.hpp"
 
 namespace faultdrill {
 
@@ -64,6 +65,8 @@ struct RunInfo {
   std::vector<KnownFailure> known;
   RunPart part;
   ModelInfo model;
+  /// Set by `replay`.
+  std::optional<RecordingInfo> recording;
 
   [[nodiscard]] const ToolInfo* find_tool(std::string_view name) const;
 };
