@@ -2,12 +2,21 @@
 
 #include <fmt/core.h>
 
+#include "assertions/noise.hpp"
 #include "runner/job_run.hpp"
 #include "runner/safety_gate.hpp"
 #include "runner/workers.hpp"
 
 namespace faultdrill {
 namespace {
+
+bool may_do_better_alone(const JobResult& result, const StackFile& stack) {
+  // The gate has seen it start, so it may need a file or a port of its own that the stack file does not show.
+  if (result.failed_to_start) return true;
+  // A second try would replace a failure's proof, or the history of writes that an upstream still holds.
+  return result.judgement.verdict == Verdict::inconclusive && stack.backend.upstreams.empty() &&
+         std::ranges::any_of(result.judgement.checks, is_within_noise);
+}
 
 class Suite {
  public:
@@ -53,8 +62,7 @@ class Suite {
     lock.lock();
     std::erase(progress_.running, job.title());
     announce_real_time();
-    // The gate has seen it start, so it may need a file or a port of its own that the stack file does not show.
-    if (outcome.failed_to_start && !is_alone) return alone_.push_back(position);
+    if (!is_alone && may_do_better_alone(outcome, shared_.stack)) return alone_.push_back(position);
     progress_.latest = &(judgements_[position] = std::move(outcome.judgement));
     ++progress_.done;
     on_progress_(progress_);

@@ -1,4 +1,5 @@
 #include "assertions/checks.hpp"
+#include "assertions/noise.hpp"
 #include "assertions/tally.hpp"
 
 namespace faultdrill {
@@ -23,8 +24,8 @@ CheckResult judge(const Trial& trial) {
       tally.fail(*call, expected,
                  call->answered() ? "an answer after " + describe(call->duration()) : describe_answer(*call));
     } else {
-      tally.doubt(*call, fmt::format("a call took {} against {}, which is within this machine's noise",
-                                     describe(call->duration()), describe(deadline)));
+      tally.doubt(*call, within_noise(
+                             fmt::format("a call took {} against {}", describe(call->duration()), describe(deadline))));
     }
   }
   tally.weigh(to_seconds(longest));

@@ -62,6 +62,17 @@ TEST(Stacks, CopiesThatFightOverAFileAreRunOneAtATime) {
   EXPECT_EQ(run.status, 0) << run;
 }
 
+TEST(Stacks, AScenarioLeftInDoubtByNoiseIsRunAgainAlone) {
+  // The safety gate's copy is the first, and the scenario's the second.
+  const std::string stack = quirky("retries $(test $(wc -l <starts) = 2 && echo unsteady)", "echo >>starts; ",
+                                   "{attempts: 2, backoff: {jitter: true}}");
+  const auto run_with = [&](const std::string& jobs) {
+    return drill_text(stack, {"backoff", "--tool", "get_invoice", "--jobs", jobs});
+  };
+  EXPECT_THAT(run_with("1").summaries.at("backs-off"), HasSubstr("within this machine's noise"));
+  EXPECT_THAT(run_with("2").with("pass"), ElementsAre("backs-off"));
+}
+
 TEST(Stacks, AMisspeltToolOrRouteGetsTheNearest) {
   std::string text = quirky("");
   replace_all(text, "GET /invoices/", "GET /invoice/");

@@ -3,12 +3,14 @@
 import http.client
 import json
 import os
+import random
 import sys
 import threading
 import time
 import urllib.request
 
 QUIRKS = set(sys.argv[1:])
+random.seed(1)
 
 
 def fetch(method, path, headers=None):
@@ -45,9 +47,21 @@ def use_backend(params):
         raise OSError(f"{error} for {path} with {' '.join(headers.values())}") from error
 
 
+def with_retry(params):
+    if "unsteady" in QUIRKS:
+        time.sleep(random.uniform(2, 4))
+    try:
+        return use_backend(params)
+    except OSError:
+        if "retries" not in QUIRKS:
+            raise
+    time.sleep(random.uniform(3, 3.4))
+    return use_backend(params)
+
+
 def call(params):
     try:
-        return {"content": [{"type": "text", "text": use_backend(params)}]}
+        return {"content": [{"type": "text", "text": with_retry(params)}]}
     except (OSError, http.client.HTTPException) as error:
         if "dies" in QUIRKS:
             sys.exit("unhandled backend error")
