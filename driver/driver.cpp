@@ -94,7 +94,9 @@ Task<Reply> Driver::await_reply(const ToolOptions& tool, Id intent, const Manner
   // A call that retries without end has shown all that it will.
   const size_t runaway = intents_[intent].attempts + 200 + 10 * static_cast<size_t>(promises.attempts);
   Task<Reply> calling = connection_->call(tool, intents_[intent].tokens);
-  for (Duration watched = 250ms; loop_.now() < give_up && intents_[intent].attempts < runaway; watched *= 2) {
+  // Seldom, since each look splits a wait that the clock could have jumped at once.
+  for (Duration watched = 250ms; loop_.now() < give_up && intents_[intent].attempts < runaway;
+       watched += std::max<Duration>(watched, 4s)) {
     co_await wait_for(loop_, calling, std::min(give_up, start + watched));
     if (!calling.running()) co_return calling.result();
   }

@@ -1,4 +1,5 @@
 #include "assertions/checks.hpp"
+#include "assertions/noise.hpp"
 #include "assertions/retries.hpp"
 #include "assertions/tally.hpp"
 
@@ -20,6 +21,12 @@ const Attempt* retry_after(const Attempts& series, size_t position, Time header_
   return later == series.end() ? nullptr : *later;
 }
 
+/// A stack that the machine stalled may have timed out on the attempt before it read the header.
+bool may_have_gone_unread(const Trial& trial, const Attempt& told, const Attempt& retry) {
+  constexpr Duration kShortestTimeout = 250ms;
+  return std::min(retry.start() - told.start(), trial.lag(told.start(), retry.start())) >= kShortestTimeout;
+}
+
 CheckResult judge(const Trial& trial) {
   Tally tally;
   size_t waited = 0;
@@ -33,8 +40,11 @@ CheckResult judge(const Trial& trial) {
         const ResponseEnded& response = *told.response;
         const Time sent = response.t - response.since_head;
         const Attempt* retry = retry_after(series, position, sent);
-        // Timers round, and clocks are cached. Lag only makes a retry seem later.
-        if (retry && retry->start() - sent < scaled(response.retry_after, 0.99) - 30ms) {
+        // Timers round, and clocks are cached.
+        const bool is_early = retry && retry->start() - sent < scaled(response.retry_after, 0.99) - 30ms;
+        if (is_early && may_have_gone_unread(trial, told, *retry)) {
+          tally.doubt(*call, within_noise("the stack may have timed out before it read Retry-After"));
+        } else if (is_early) {
           tally.fail(*call->intent, "no retry before the time that Retry-After states",
                      fmt::format("retried after {}, although the {} said {} ({})", describe(retry->start() - sent),
                                  response.status, describe(response.retry_after), response.retry_form),

@@ -49,7 +49,7 @@ def use_backend(params):
 
 def with_retry(params):
     if "unsteady" in QUIRKS:
-        time.sleep(random.uniform(2, 4))
+        time.sleep(random.uniform(2.5, 4))
     try:
         return use_backend(params)
     except OSError:

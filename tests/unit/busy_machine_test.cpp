@@ -24,7 +24,10 @@ class Story {
       now_ += place == 0 ? 1ms : waits.at(place - 1);
       const char* note = statuses[place] == 200 ? "" : "503";
       recorder_.record(RequestArrived{.id = ++requests_, .intent = id, .tie = Tie::token, .tool = "t", .note = note});
-      recorder_.record(ResponseEnded{.request = requests_, .status = statuses[place]});
+      recorder_.record(ResponseEnded{.request = requests_,
+                                     .status = statuses[place],
+                                     .retry_after = statuses[place] == 429 ? 5s : 0s,
+                                     .retry_form = "seconds"});
     }
     recorder_.record(CallEnded{.call = id, .outcome = outcome});
   }
@@ -70,6 +73,18 @@ TEST(BusyMachine, LagDoesNotExcuseABreakerThatOpensOneCallLate) {
   }
   story.call({}, Outcome::tool_error);
   EXPECT_EQ(story.verdict(), Verdict::fail);
+}
+
+TEST(BusyMachine, AStallExcusesAnEarlyRetryOnlyIfATimeoutFitsInIt) {
+  const auto verdict = [](Duration wait, Duration lag) {
+    Story story("honors-retry-after", "{}");
+    story.call({429, 200}, Outcome::success, {wait});
+    story.lag(lag);
+    return story.verdict();
+  };
+  EXPECT_EQ(verdict(700ms, 500ms), Verdict::inconclusive);
+  EXPECT_EQ(verdict(700ms, 10ms), Verdict::fail);
+  EXPECT_EQ(verdict(100ms, 500ms), Verdict::fail);
 }
 
 TEST(BusyMachine, DelaysDoNotHideAFastLoop) {
