@@ -16,6 +16,11 @@ struct Retry {
   [[nodiscard]] bool was_told_to_wait() const { return before->response->retry_after > 0s; }
 };
 
+/// A refusal that no retry can mend.
+inline bool is_callers_error(int status) {
+  return status == 400 || status == 401 || status == 403 || status == 404 || status == 422;
+}
+
 std::vector<Retry> retries_of(const Trial& trial, const Call& call);
 
 /// The waits that the stack chose by itself before a first retry, or before any.

@@ -40,6 +40,7 @@ struct RunArguments {
 ExitCode run_command(const RunArguments& arguments, Interrupt& interrupt);
 
 ExitCode init_command(const init::Options& options, Interrupt& interrupt);
+ExitCode inspect_command(const RunArguments& arguments, Interrupt& interrupt);
 
 struct ExploreArguments {
   RunArguments run;

@@ -57,12 +57,10 @@ void add_outputs(CLI::App& command, OutputArguments& output) {
              "warn: exit with 0 if checks in doubt are all that is wrong");
 }
 
-void add_stack_options(CLI::App& command, RunArguments& arguments) {
+void add_launch_options(CLI::App& command, RunArguments& arguments) {
   command.add_option("-c,--config", arguments.stack_file, "The stack file. Default: faultdrill.yaml")
       ->type_name("FILE");
-  add_names(command, "--check", arguments.checks, "Keeps this check and the scenarios that exercise it");
   add_names(command, "--tool", arguments.tools, "Keeps this tool");
-  add_outputs(command, arguments.output);
   add_seed(command, arguments.seed);
   command.add_option("-j,--jobs", arguments.jobs, "Copies of the stack that run at once")
       ->type_name("N")
@@ -71,6 +69,12 @@ void add_stack_options(CLI::App& command, RunArguments& arguments) {
                    "Calls write tools although no read has shown where they go");
   command.add_flag("--real-time", arguments.real_time, "Does not skip idle time");
   command.add_flag_callback("-v,--verbose", [] { spdlog::set_level(spdlog::level::debug); }, "Logs each phase");
+}
+
+void add_stack_options(CLI::App& command, RunArguments& arguments) {
+  add_launch_options(command, arguments);
+  add_names(command, "--check", arguments.checks, "Keeps this check and the scenarios that exercise it");
+  add_outputs(command, arguments.output);
 }
 
 void add_run(CLI::App& app, Action& chosen) {
@@ -126,6 +130,15 @@ void add_init(CLI::App& app, Action& chosen) {
   add_each("--header", options.headers, "'NAME: VALUE'", "A header on each request to the server");
   command.add_option("--listen", options.listen, "A fixed address for the fake backend")->type_name("ADDRESS");
   command.add_option("--reset", options.reset, "What makes a running server forget")->type_name("COMMAND");
+}
+
+void add_inspect(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("inspect", "Measures the policy that a stack really has");
+  RunArguments& arguments = on_parsed(command, chosen, inspect_command);
+  add_launch_options(command, arguments);
+  command.add_option("--json", arguments.output.json, "Writes the measurements as JSON; - is standard output")
+      ->type_name("FILE");
+  command.add_option("--out", arguments.out, "Writes the histories here, as *.jsonl")->type_name("DIR");
 }
 
 void add_demo(CLI::App& app, Action& chosen) {
@@ -231,8 +244,8 @@ ExitCode run_program(int count, char** words) {
   app.footer("Exit status: 0 pass, 1 fail, 2 could not run, 3 inconclusive.");
   app.require_subcommand(0, 1);
   Action chosen;
-  for (const auto add : {add_init, add_run, add_explore, add_demo, add_serve, add_gateway, add_check, add_help_commands,
-                         add_editor_commands})
+  for (const auto add : {add_init, add_run, add_explore, add_inspect, add_demo, add_serve, add_gateway, add_check,
+                         add_help_commands, add_editor_commands})
     add(app, chosen);
   if (count > 1) reject_unknown_command(app, words[1]);
   try {

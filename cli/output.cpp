@@ -19,8 +19,6 @@
 namespace faultdrill {
 namespace {
 
-constexpr std::string_view kStandardOutput = "-";
-
 struct ReportFile {
   std::string path;
   std::function<std::string(const Report&)> render;

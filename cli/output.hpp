@@ -9,6 +9,9 @@
 // What the commands share.
 namespace faultdrill {
 
+/// In place of a file's name.
+inline constexpr std::string_view kStandardOutput = "-";
+
 /// Colour on a terminal only, and not under NO_COLOR.
 Style style_for(std::FILE* stream);
 /// Throws Error if standard output cannot take it.

@@ -108,6 +108,15 @@ void name_history_files(std::vector<Job>& jobs, const std::filesystem::path& fol
   }
 }
 
+void require_known_tools(const StackFile& stack, const RunOptions& options) {
+  for (const std::string& name : options.tools) {
+    if (!is_wanted(stack.tool_names(), name)) {
+      throw Error(
+          printable(fmt::format("{} has no tool \"{}\"; {}", stack.path, name, suggestion(name, stack.tool_names()))));
+    }
+  }
+}
+
 }  // namespace
 
 std::string history_stem(const RunInfo& info) {
@@ -117,12 +126,7 @@ std::string history_stem(const RunInfo& info) {
 }
 
 std::vector<Job> plan_jobs(const StackFile& stack, const std::vector<Scenario>& scenarios, const RunOptions& options) {
-  for (const std::string& name : options.tools) {
-    if (!is_wanted(stack.tool_names(), name)) {
-      throw Error(
-          printable(fmt::format("{} has no tool \"{}\"; {}", stack.path, name, suggestion(name, stack.tool_names()))));
-    }
-  }
+  require_known_tools(stack, options);
   std::vector<Job> jobs;
   for (const Scenario& scenario : scenarios) {
     const RunInfo info = info_for(stack, scenario, options);
@@ -134,6 +138,26 @@ std::vector<Job> plan_jobs(const StackFile& stack, const std::vector<Scenario>& 
     }
   }
   if (jobs.empty()) throw Error("none of these scenarios has that check and tool; \"faultdrill list\" shows which do");
+  if (!options.out.empty()) name_history_files(jobs, options.out);
+  return jobs;
+}
+
+std::vector<Job> plan_steered_jobs(const StackFile& stack, const std::vector<Scenario>& scenarios,
+                                   const RunOptions& options) {
+  require_known_tools(stack, options);
+  std::vector<const ToolOptions*> tools;
+  for (const ToolOptions& tool : stack.tools) {
+    if (is_wanted(options.tools, tool.info.name)) tools.push_back(&tool);
+  }
+  std::ranges::stable_sort(tools, {}, [](const ToolOptions* tool) { return tool->info.effect; });
+  std::vector<Job> jobs;
+  for (const ToolOptions* tool : tools) {
+    for (const Scenario& scenario : scenarios) {
+      Job& job = jobs.emplace_back(Job{&scenario, tool, {tool}, info_for(stack, scenario, options)});
+      job.info.tool = tool->info.name;
+      for (const ToolOptions* other : tools) job.info.tools.push_back(other->info);
+    }
+  }
   if (!options.out.empty()) name_history_files(jobs, options.out);
   return jobs;
 }

@@ -45,5 +45,8 @@ std::string history_stem(const RunInfo& info);
 
 /// Throws Error if a scenario or an option does not fit the stack. The jobs point into the arguments.
 std::vector<Job> plan_jobs(const StackFile& stack, const std::vector<Scenario>& scenarios, const RunOptions& options);
+/// The same for scenarios with no phases and no checks: for each tool, the reads first, a job for each scenario.
+std::vector<Job> plan_steered_jobs(const StackFile& stack, const std::vector<Scenario>& scenarios,
+                                   const RunOptions& options);
 
 }  // namespace faultdrill

@@ -57,6 +57,7 @@ class Rig {
   [[nodiscard]] bool is_spoiled() const { return !real_time_.empty() && loop_.offset() > 0s; }
   /// Whether the stack is launched with the clock library.
   [[nodiscard]] bool shares_clock() const { return clock_.has_value(); }
+  [[nodiscard]] bool skips_time() const { return real_time_.empty(); }
 
  private:
   void skip_idle_time();

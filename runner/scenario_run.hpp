@@ -19,6 +19,8 @@ class ScenarioRun {
   Task<bool> run_phase(PhasePlan phase);
   /// Ends the waits of requests that the stack has left open.
   Task<> release_held();
+  /// Restarts or resets the stack, and makes a healthy call to each of the job's tools.
+  Task<> start_afresh();
   /// After run() has ended or been cancelled: throws the kill switch back if need be, and stops the stack.
   Task<> clean_up();
 
@@ -28,7 +30,6 @@ class ScenarioRun {
   [[nodiscard]] bool left_out_phases() const { return left_out_phases_; }
 
  private:
-  Task<> start_afresh();
   Task<> wait_until_forgotten(const ToolOptions& tool);
   Task<bool> send(const PhasePlan& phase, const Traffic& traffic, Time since);
   Task<Driver::Result> pursue(const ToolOptions& tool, const Traffic& traffic, std::optional<Time> scheduled);

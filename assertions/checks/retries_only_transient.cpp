@@ -7,10 +7,6 @@
 namespace faultdrill {
 namespace {
 
-bool is_callers_error(int status) {
-  return status == 400 || status == 401 || status == 403 || status == 404 || status == 422;
-}
-
 void judge_repeats(Tally& tally, const Trial& trial, const Call& call) {
   bool may_renew_credentials = true;
   for (const Retry& retry : retries_of(trial, call)) {

@@ -1,0 +1,8 @@
+// ky as it comes.
+import ky from 'ky';
+import { CRM_URL } from '../lib/crm.mjs';
+import { invoiceTools } from '../lib/invoices.mjs';
+import { serveOverStdio } from '../lib/mcp.mjs';
+import { success } from '../lib/results.mjs';
+
+serveOverStdio(invoiceTools(async ({ path, ...options }) => success(await ky(CRM_URL + path, options).text())));

@@ -1,0 +1,64 @@
+#include "runner/inspect/outage.hpp"
+
+namespace faultdrill::inspect {
+namespace {
+
+/// Shared with calls that outlive the outage.
+struct Progress {
+  Signal changed;
+  int open = 0;
+  int failed = 0;
+  bool rejected = false;
+};
+
+Task<> follow(Task<Driver::Result> call, std::shared_ptr<Progress> progress) {
+  ++progress->open;
+  const Driver::Result result = co_await call;
+  --progress->open;
+  progress->failed += result.attempts > 0;
+  progress->rejected |= result.attempts == 0;
+  progress->changed.notify();
+}
+
+// A call follows closely on each that ends, so that it is known just which failure opened the breaker.
+Task<> send_failures(Lab& lab, Outage outage) {
+  Loop& loop = lab.loop();
+  const Duration settling = lab.settling_time();
+  const Duration refill = lab.limits().rate ? 2 * lab.limits().rate->interval() : 0s;
+  const int width = std::min(outage.width, lab.most_at_once());
+  const auto progress = std::make_shared<Progress>(Progress{Signal(loop)});
+  while (progress->failed < outage.most) {
+    co_await lab.turn();
+    lab.background().add(follow(lab.call(), progress));
+    const Time next = progress->open < width ? loop.now() + outage.spacing * settling : kForever;
+    co_await progress->changed.wait(next);
+    co_await sleep_for(loop, settling);
+    if (std::exchange(progress->rejected, false)) {
+      // A limiter would have room again by now.
+      co_await sleep_for(loop, std::min<Duration>(refill, 500ms));
+      const bool admitted = co_await lab.admits();
+      if (!admitted) co_return;
+    }
+    if (progress->failed > 0) co_await lab.admits_all(std::exchange(outage.successes, 0));
+  }
+  // Some breakers count open calls as successes.
+  co_await lab.background().drain();
+  co_await lab.admits();
+}
+
+}  // namespace
+
+Task<SeenCalls> run_outage(Lab& lab, Outage outage) {
+  co_await lab.inject(lasting(outage.fault));
+  co_return co_await lab.watch(lab.mark_of_start(), send_failures(lab, outage));
+}
+
+const SeenCall* first_rejection(const SeenCalls& life) {
+  const SeenCall* first = nullptr;
+  for (auto call = life.rbegin(); call != life.rend() && call->attempts.empty(); ++call) {
+    if (call->answered) first = &*call;
+  }
+  return first;
+}
+
+}  // namespace faultdrill::inspect
