@@ -32,4 +32,5 @@ class Server(ThreadingHTTPServer):
 
 
 if __name__ == "__main__":
-    Server(("127.0.0.1", int(os.environ["PORT"])), Proxy).serve_forever()
+    # Waking twice a second, as it does by default, would keep the clock from jumping far.
+    Server(("127.0.0.1", int(os.environ["PORT"])), Proxy).serve_forever(poll_interval=3600)

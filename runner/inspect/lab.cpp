@@ -48,6 +48,10 @@ int Lab::most_at_once() const {
   return static_cast<int>(is_limited ? std::clamp(limits_.concurrency->low - 1, 1.0, kMost) : kMost);
 }
 
+int Lab::most_in_a_burst() const {
+  return limits_.rate ? std::min(most_at_once(), limits_.burst.value_or(limits_.calls_in_a_row) / 2) : most_at_once();
+}
+
 Duration Lab::settling_time() const {
   const Index index(rig_.recorder().history());
   const Trial trial(index, *index.history().info().find_tool(tool().info.name));

@@ -34,6 +34,8 @@ class Lab {
   [[nodiscard]] bool can_reset() const;
   /// How many calls may overlap and still be told apart, and not meet a limit.
   [[nodiscard]] int most_at_once() const;
+  /// The same for calls that do not wait their turn.
+  [[nodiscard]] int most_in_a_burst() const;
   /// How long the stack takes to note a result.
   [[nodiscard]] Duration settling_time() const;
 

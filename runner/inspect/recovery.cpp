@@ -83,9 +83,7 @@ Task<int> admitted_after(Lab& lab, std::string fault, Duration open_for, int suc
 }
 
 Task<> measure_probes(Lab& lab, Outage outage, Breaker& breaker) {
-  const Limits& limits = lab.limits();
-  const int allowance = limits.rate ? limits.burst.value_or(limits.calls_in_a_row) / 2 : kProbeBurst;
-  const int burst = std::min({kProbeBurst, lab.most_at_once(), allowance});
+  const int burst = std::min(kProbeBurst, lab.most_in_a_burst());
   if (burst < 2) co_return;
   const std::optional<Opened> opened = co_await open_afresh(lab, outage, breaker);
   if (!opened) co_return;

@@ -28,7 +28,7 @@ std::vector<Memory> memories_for(Rule rule, double blur, const Estimate& windows
   return memories;
 }
 
-std::vector<Reading> readings_of(const std::vector<SeenCalls>& lives, Rule rule) {
+std::vector<Reading> readings_of(const std::vector<SeenCalls>& lives, Rule rule, BreakerCounts known) {
   std::vector<Style> styles{{BreakerCounts::calls}, {BreakerCounts::attempts}};
   if (rule >= Rule::ratio) {
     styles.insert(styles.end(),
@@ -36,6 +36,7 @@ std::vector<Reading> readings_of(const std::vector<SeenCalls>& lives, Rule rule)
   }
   std::vector<Reading> readings;
   for (const Style& style : styles) {
+    if (known != BreakerCounts::either && style.counts != known) continue;
     Reading& reading = readings.emplace_back(Reading{rule, style});
     for (const SeenCalls& life : lives) reading.openings.push_back(read_opening(life, style.counts, style.from_start));
   }
@@ -85,11 +86,12 @@ std::optional<Threshold> fit_rule(const std::vector<Reading>& readings, double b
 
 }  // namespace
 
-std::optional<Threshold> fit_threshold(const std::vector<SeenCalls>& lives, const std::optional<Threshold>& earlier) {
+std::optional<Threshold> fit_threshold(const std::vector<SeenCalls>& lives, BreakerCounts known,
+                                       const std::optional<Threshold>& earlier) {
   for (const Rule rule : {Rule::in_a_row, Rule::in_window, Rule::ratio, Rule::ratio_of_latest}) {
     if (earlier && rule < earlier->rule) continue;
     const Estimate windows = earlier && rule == earlier->rule && earlier->window ? *earlier->window : at_least(0);
-    const std::vector<Reading> readings = readings_of(lives, rule);
+    const std::vector<Reading> readings = readings_of(lives, rule, known);
     for (const double blur : {1.0, kBucketed}) {
       if (std::optional<Threshold> threshold = fit_rule(readings, blur, windows)) return threshold;
     }

@@ -21,13 +21,25 @@ int failures_in(const SeenCalls& life, BreakerCounts counts) {
 }  // namespace
 
 ThresholdSearch::ThresholdSearch(Lab& lab, std::string fault, SeenCalls first, std::optional<Threshold>& threshold)
-    : lab_(lab),
-      fault_(std::move(fault)),
-      lives_{std::move(first)},
-      fit_(fit_threshold(lives_, std::nullopt)),
-      threshold_(threshold) {
+    : lab_(lab), fault_(std::move(fault)), lives_{std::move(first)}, threshold_(threshold) {}
+
+// A call whose retry was rejected looks like the failed call that opened it. But where each call fails only once, none
+// can end in failure unless attempts are counted.
+Task<> ThresholdSearch::find_unit() {
+  const int attempts = failures_in(lives_.front(), BreakerCounts::attempts);
   const int calls = failures_in(lives_.front(), BreakerCounts::calls);
-  calls_to_open_ = counts_attempts() ? failures_in(lives_.front(), BreakerCounts::attempts) : std::max(1, calls);
+  fit_ = fit_threshold(lives_, known_counts_, std::nullopt);
+  if (fit_ && fit_->counts == BreakerCounts::either && attempts > calls) {
+    co_await lab_.afresh();
+    co_await lab_.inject(fault_step(fault_, "times: 1"));
+    const SeenCalls seen = co_await lab_.burst(std::min(attempts + 1, lab_.most_in_a_burst()));
+    const auto was_cut = [](const SeenCall& call) { return call.attempts.size() < 2; };
+    const bool is_closed = co_await lab_.admits();
+    const bool retries = !std::ranges::all_of(lives_.front(), was_cut);
+    if (retries && !is_closed && std::ranges::any_of(seen, was_cut)) known_counts_ = BreakerCounts::attempts;
+    fit_ = fit_threshold(lives_, known_counts_, std::nullopt);
+  }
+  calls_to_open_ = counts_attempts() ? attempts : std::max(1, calls);
 }
 
 Outage ThresholdSearch::plain_outage() const {
@@ -63,10 +75,11 @@ Task<> ThresholdSearch::run(Experiment experiment) {
   lives_.push_back(co_await run_outage(lab_, outage));
   const bool is_plain = !experiment.is_careful && experiment.successes_between == 0;
   if (is_plain && first_rejection(lives_.back())) time_to_open_ = loop.now() - start;
-  fit_ = fit_threshold(lives_, fit_);
+  fit_ = fit_threshold(lives_, known_counts_, fit_);
 }
 
 Task<> ThresholdSearch::find_rule() {
+  co_await find_unit();
   const Experiment careful{.is_careful = true};
   co_await run(careful);
   opens_one_by_one_ = !counts_attempts() && first_rejection(lives_.back());
@@ -102,7 +115,9 @@ Task<> ThresholdSearch::refine() {
   constexpr int kMostRepeats = 4;
   if (!threshold_) co_return;
   if (fit_->ratio) {
-    const Experiment diluted{.successes_between = static_cast<int>(kCallsInWindow * (1 - fit_->ratio->value)) + 1};
+    // Some go first, or the others might make up the minimum, and open it, while they are still few.
+    const int half = static_cast<int>(kCallsInWindow * (1 - fit_->ratio->value) / 2) + 1;
+    const Experiment diluted{.successes_first = half, .successes_between = half};
     co_await run(diluted);
     threshold_ = fit_;
   }

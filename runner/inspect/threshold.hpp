@@ -29,6 +29,7 @@ class ThresholdSearch {
   };
 
   [[nodiscard]] Outage outage_for(const Experiment& experiment) const;
+  Task<> find_unit();
   Task<> run(Experiment experiment);
   Task<> narrow_window();
   [[nodiscard]] bool counts_attempts() const { return fit_ && fit_->counts == BreakerCounts::attempts; }
@@ -39,7 +40,8 @@ class ThresholdSearch {
   std::optional<Threshold> fit_;
   std::optional<Threshold>& threshold_;
   /// The failed calls that opened it at first, at most.
-  int calls_to_open_;
+  int calls_to_open_ = 1;
+  BreakerCounts known_counts_{};
   Duration time_to_open_{};
   bool opens_one_by_one_ = false;
 };

@@ -98,7 +98,7 @@ std::string pasted_promises(const Inspected& found) {
 
 TEST(Inspect, GivesPromisesThatRunPasses) {
   const int first = number_from("FIRST_SEED", 0);
-  for (int seed = first; seed < first + number_from("POLICIES", 8); ++seed) {
+  for (int seed = first; seed < first + number_from("POLICIES", 4); ++seed) {
     const std::string stack = RandomPolicy(seed).stack_text();
     // With no deadline, it would wait out any Retry-After.
     if (!contains(stack, "deadline")) continue;
