@@ -25,8 +25,9 @@ Task<> follow(Task<Driver::Result> pursuit, std::shared_ptr<Progress> progress) 
   progress->last_failed = !result.succeeded || result.attempts == 0;
   progress->unanswered |= result.outcome == Outcome::no_answer;
   progress->in_a_row = progress->until && meets(*progress->until, result) ? progress->in_a_row + 1 : 0;
-  // A turn that loops is slow, and a second would show nothing new.
-  progress->reached_goal |= progress->in_a_row >= progress->wanted || result.looped;
+  // A turn that loops is slow, and a second would show nothing new, unless the traffic is waiting for a breaker.
+  const bool has_shown_enough = result.looped && progress->until != Until::reached;
+  progress->reached_goal |= progress->in_a_row >= progress->wanted || has_shown_enough;
 }
 
 void read_recorded(const Fields& fields, Traffic& traffic) {

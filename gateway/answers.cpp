@@ -20,6 +20,7 @@ std::string cause_of(const Result& result) {
 
 std::string failure_text(const Job& job, const Result& result, Errors errors) {
   if (errors == Errors::vague) return "Something went wrong.";
+  if (errors == Errors::plain) return std::string(trim(cause_of(result) + " " + result.response.body));
   const auto error = [&](std::string_view code, std::string_view message) {
     return dump_json({{"error", code}, {"cause", cause_of(result)}, {"retryable", false}, {"message", message}});
   };
@@ -58,10 +59,7 @@ HttpMessage proxy_response(const Job& job, Result result, Errors errors) {
     return std::move(result.response);
   }
   HttpMessage response = json_response(hides_doubt ? 504 : status_for(result), failure_text(job, result, errors));
-  if (result.rejected()) {
-    const auto seconds = std::chrono::ceil<std::chrono::seconds>(std::max<Duration>(result.wait, 1s));
-    response.headers.push_back({"Retry-After", std::to_string(seconds.count())});
-  }
+  if (result.rejected()) response.headers.push_back({"Retry-After", result.wait_in_seconds()});
   return response;
 }
 

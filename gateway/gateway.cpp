@@ -5,6 +5,7 @@
 #include "gateway/answers.hpp"
 #include "gateway/mcp_reply.hpp"
 #include "gateway/mcp_server.hpp"
+#include "gateway/relay.hpp"
 
 namespace faultdrill::gateway {
 namespace {
@@ -37,17 +38,25 @@ std::optional<HttpMessage> lookup_for(const Tool& tool, const HttpMessage& reque
 
 Gateway::Gateway(const Context& context, const Options& options, Address listen, const std::vector<Upstream>& backends,
                  Random random)
-    : loop_(context.loop),
+    : context_(context),
       options_(options),
       random_(random),
+      send_(send_to(context, backends)),
       server_(context.loop, std::move(listen), {[this](HttpExchange& exchange) {
                 return options_.speaks_mcp ? serve_mcp(exchange) : serve_proxy(exchange);
               }}) {
-  const Next send = send_to(context, backends);
-  pipeline_ = send;
-  for (auto layer = options.layers.rbegin(); layer != options.layers.rend(); ++layer) {
-    pipeline_ = with_policy(std::move(pipeline_), context, *layer, send);
-  }
+  use(options.layers);
+}
+
+void Gateway::use(const std::vector<Layer>& layers) {
+  pipeline_ = std::make_shared<const Next>(with_layers(send_, context_, layers));
+  errors_ = layers.front().policy.errors;
+}
+
+Task<Result> Gateway::run(Job& job) {
+  // A call that is open when the layers change ends under the old ones.
+  const std::shared_ptr<const Next> pipeline = pipeline_;
+  co_return co_await (*pipeline)(job);
 }
 
 Job Gateway::make_job(const Tool& tool, HttpMessage request, const Json& arguments) {
@@ -69,8 +78,11 @@ Task<> Gateway::serve_proxy(HttpExchange& exchange) {
     for (const auto& [name, value] : *parameters) arguments[name] = value;
   }
   Job job = make_job(*tool, std::move(request), arguments);
-  Result result = co_await pipeline_(job);
-  exchange.respond(proxy_response(job, std::move(result), options_.layers.front().errors));
+  Relay relay(exchange);
+  job.on_progress = [&relay](const HttpMessage& so_far) { relay.pass_on(so_far); };
+  Result result = co_await run(job);
+  if (relay.has_begun()) co_return relay.finish(!job.broke_off);
+  exchange.respond(proxy_response(job, std::move(result), errors_));
 }
 
 Task<> Gateway::serve_mcp(HttpExchange& exchange) {
@@ -84,11 +96,11 @@ Task<> Gateway::serve_mcp(HttpExchange& exchange) {
   pass_on("traceparent", exchange.request(), request);
   pass_on("Authorization", exchange.request(), request);
   Job job = make_job(tool, std::move(request), arguments);
-  Task<Result> call = pipeline_(job);
+  Task<Result> call = run(job);
   McpReply reply(exchange, message);
-  co_await reply.report_progress(loop_, call);
+  co_await reply.report_progress(context_.loop, call);
   const Result result = co_await call;
-  reply.finish(tool_result(job, result, options_.layers.front().errors));
+  reply.finish(tool_result(job, result, errors_));
 }
 
 }  // namespace faultdrill::gateway

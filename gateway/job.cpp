@@ -13,6 +13,10 @@ bool Result::is_one_of(const std::vector<std::string>& failures) const {
   return std::ranges::count(failures, name) > 0;
 }
 
+std::string Result::wait_in_seconds() const {
+  return std::to_string(std::chrono::ceil<std::chrono::seconds>(std::max<Duration>(wait, 1s)).count());
+}
+
 std::optional<Duration> Result::retry_after(const std::vector<RetryAfterForm>& forms, WallTime now) const {
   const auto honours = [&](RetryAfterForm form) { return std::ranges::count(forms, form) > 0; };
   const std::string_view header = response.header("Retry-After");
@@ -25,6 +29,12 @@ std::optional<Duration> Result::retry_after(const std::vector<RetryAfterForm>& f
   if (const auto date = parse_http_date(header); date && honours(RetryAfterForm::date))
     return std::max<Duration>(*date - now, 0s);
   return std::nullopt;
+}
+
+Context Context::within(std::string_view part) const {
+  Context inner = *this;
+  inner.place.append(part).append("\n");
+  return inner;
 }
 
 }  // namespace faultdrill::gateway

@@ -36,6 +36,7 @@ RunInfo info_for(const StackFile& stack, const Scenario& scenario, const RunOpti
                .protocol = stack.stack.protocol,
                .figures = scenario.figures,
                .known = known_failures(stack)};
+  info.model = stack.model;
   for (const auto& backend : stack.backend.backends) info.backends.push_back(backend.name);
   std::ranges::copy_if(scenario.checks, std::back_inserter(info.checks),
                        [&](const std::string& name) { return is_wanted(options.checks, name); });

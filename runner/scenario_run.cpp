@@ -28,7 +28,7 @@ Task<> ScenarioRun::run_scenario_phases() {
   bool answered = true;
   for (const Node& node : job_.scenario->phases) {
     const Duration own_wait = job_.scenario->isolate ? longest_own_wait(true) : 0s;
-    const ScenarioFacts facts{job_.main_tool().info.promises, own_wait};
+    const ScenarioFacts facts{job_.main_tool().info.promises, own_wait, job_.info.backends.size()};
     for (const PhasePlan& phase : plan_phases(node, facts)) {
       if (answered || (phase.restart && !left_out_phases_)) {
         answered = co_await run_phase(phase);

@@ -1,6 +1,8 @@
 #include "scenarios/stack_file.hpp"
 
+#include "gateway/importers/importers.hpp"
 #include "scenarios/backend_section.hpp"
+#include "scenarios/policy_model.hpp"
 #include "scenarios/stack_section.hpp"
 #include "scenarios/tool_section.hpp"
 
@@ -22,17 +24,19 @@ gateway::Tool for_gateway(const ToolSection& tool) {
           tool.routes.size() > 1 ? std::optional(tool.routes.back().match) : std::nullopt};
 }
 
-void require_known_backends(const std::vector<gateway::Policy>& layers,
-                            const std::vector<BackendOptions::Listen>& backends) {
-  std::vector<std::string> others;
-  for (size_t position = 1; position < backends.size(); ++position) others.push_back(backends[position].name);
-  for (const gateway::Policy& layer : layers) {
-    const std::optional<Node>& named = layer.fallback.backend;
-    if (named && std::ranges::count(others, named->text) == 0) {
-      named->fail("the stack file lists no second backend of this name under \"backends\"",
-                  suggestion(named->text, others));
-    }
-  }
+/// The layers come after the tools, which some of them refer to.
+void read_layers(StackFile& file, gateway::Options& options, const std::vector<Node>& items) {
+  gateway::Surroundings around{file.stack.folder, options.tools};
+  std::vector<BackendOptions::Listen>& backends = file.backend.backends;
+  for (const auto& backend : backends) around.backends.push_back(backend.name);
+  // A policy may put its own backends in place of the default one, but not of a real service.
+  if (file.backend.upstreams.empty()) std::erase(around.backends, "");
+  options.layers = gateway::read_layers(items, around);
+  backends.resize(std::max(backends.size(), around.backends.size()));
+  for (size_t place = 0; place < around.backends.size(); ++place) backends[place].name = around.backends[place];
+  file.model = describe_layers(options.layers, options.tools);
+  for (size_t place = 0; place < file.tools.size(); ++place)
+    add_implied_promises(options.layers, options.tools[place], file.tools[place].info, file.model);
 }
 
 }  // namespace
@@ -69,10 +73,8 @@ StackFile read_stack_file(const Node& root, std::string path) {
                  .source = root.where.source};
   const std::vector<std::string> placeholders = placeholders_for(file.backend.backends);
   file.stack = read_stack_options(fields.require("stack"), folder, placeholders);
-  if (auto layers = read_policies(fields.require("stack"), folder); !layers.empty()) {
-    require_known_backends(layers, file.backend.backends);
-    file.gateway = {.layers = std::move(layers), .speaks_mcp = file.stack.protocol != Protocol::http};
-  }
+  const std::vector<Node> policies = policy_items(fields.require("stack"));
+  if (!policies.empty()) file.gateway = {.speaks_mcp = file.stack.protocol != Protocol::http};
 
   const Node promises = or_nothing("promises");
   const OpenApi api = read_openapi(fields, folder);
@@ -87,6 +89,7 @@ StackFile read_stack_file(const Node& root, std::string path) {
     file.tools.push_back(std::move(tool.options));
   }
   if (file.tools.empty()) fields.require("tools").fail("there is no tool to call", "list one, with its backend route");
+  if (file.gateway) read_layers(file, *file.gateway, policies);
   for (const Node& node : fields.items("routes")) file.backend.routes.push_back(read_support_route(node, api));
   std::ranges::move(api.other_routes(file.backend.routes, Role::support), std::back_inserter(file.backend.routes));
   return file;

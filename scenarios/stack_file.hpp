@@ -22,6 +22,7 @@ struct StackFile {
   StackOptions stack;
   /// Set if the stack is the embedded gateway.
   std::optional<gateway::Options> gateway;
+  ModelInfo model;
   BackendOptions backend;
   std::vector<ToolOptions> tools;
   /// By tool.

@@ -1,7 +1,7 @@
 #include "scenarios/stack_section.hpp"
 
 #include "common/base/url.hpp"
-#include "common/config/document.hpp"
+#include "gateway/importers/importers.hpp"
 #include "scenarios/agent_section.hpp"
 
 namespace faultdrill {
@@ -86,8 +86,9 @@ const FieldTable kStackFields{
         {"files", kMap, "Templates by file name, written into {{dir}}."},
         {"reset", kScalar | kList, "For a stack that is already running: a command that makes it forget."},
         {"policy", kScalar | kList | kTable,
-         "The embedded gateway: a policy, a file that holds one, or a list of layers, outermost first.",
-         &gateway::kPolicyFields},
+         "The embedded gateway: a policy, a file that holds one (faultdrill's or a vendor's), or a list of layers, "
+         "outermost first.",
+         &gateway::kLayerFields},
         {"era", kScalar, "The MCP era to speak: any (default: modern if the server can), modern or handshake."},
         {"ready_within", kScalar, "How long it may take to start. Default: 30s."},
     }};
@@ -120,17 +121,11 @@ StackOptions read_stack_options(const Node& node, const std::filesystem::path& f
   return options;
 }
 
-std::vector<gateway::Policy> read_policies(const Node& node, const std::filesystem::path& folder) {
-  std::vector<gateway::Policy> layers;
+std::vector<Node> policy_items(const Node& node) {
   const Fields fields(node, kStackFields);
-  for (const Node& layer : fields.items("policy")) {
-    const std::filesystem::path file = (folder / layer.text).lexically_normal();
-    if (layer.is_scalar() && !std::filesystem::exists(file))
-      layer.fail("there is no file " + file.string(), "paths start at the stack file's folder");
-    layers.push_back(gateway::read_policy(layer.is_scalar() ? load_document(file) : layer));
-  }
-  if (layers.empty() && fields.find("policy")) fields.require("policy").fail("this list of policies is empty");
-  return layers;
+  std::vector<Node> items = fields.items("policy");
+  if (items.empty() && fields.find("policy")) fields.require("policy").fail("this list of policies is empty");
+  return items;
 }
 
 }  // namespace faultdrill

@@ -28,6 +28,13 @@ Duration open_for(Facts facts) { return breaker(facts).open_for.value_or(5s); }
 Duration refresh(Facts facts) { return facts.promises.kill_switch.value_or(KillSwitchPromise()).refresh; }
 Rate rate(Facts facts) { return facts.promises.rate.value_or(Rate()); }
 
+std::optional<std::string> tripping_status(Facts facts) {
+  const std::vector<std::string> kinds = breaker(facts).trips_on;
+  if (std::ranges::count(kinds, "503") > 0) return "503";
+  const auto found = std::ranges::find_if(kinds, [](const std::string& kind) { return is_digit(kind.front()); });
+  return found == kinds.end() ? std::nullopt : std::optional(*found);
+}
+
 Duration retry_wait(Facts facts) {
   using std::chrono::seconds;
   // A date rounds up by as much as a second.
@@ -84,7 +91,8 @@ Node map_of(std::initializer_list<std::pair<std::string, Node>> entries) {
 }
 
 Node trip_traffic(Facts facts, double ratio) {
-  return map_of({{"intents", of(enough_calls(facts, ratio))},
+  // Each backend may have a breaker of its own.
+  return map_of({{"intents", of(enough_calls(facts, ratio) * static_cast<double>(facts.backends))},
                  {"concurrency", of(trip_concurrency(facts))},
                  {"pause", of(trip_pause(facts))},
                  {"until", scalar_node("rejected")},
@@ -138,10 +146,9 @@ constexpr auto kValues = std::to_array<ScenarioValue>({
     {"settle", "Traffic that goes on until it has passed the probes and shown lasting success.", settling_traffic},
     {"breaker.trips_on", "The promised list.", [](Facts facts) { return of(breaker(facts).trips_on); }},
     {"breaker.failure", "A failure that opens it: 503 if that does.",
-     [](Facts facts) {
-       const auto kinds = breaker(facts).trips_on;
-       return scalar_node(std::ranges::count(kinds, "503") > 0 ? "503" : kinds.front());
-     }},
+     [](Facts facts) { return scalar_node(tripping_status(facts).value_or(breaker(facts).trips_on.front())); }},
+    {"breaker.status", "A status that opens it: 503 if that does, or if none is promised.",
+     [](Facts facts) { return scalar_node(tripping_status(facts).value_or("503")); }},
     {"breaker.trip", "Traffic that goes on until it opens, or clearly has not.",
      [](Facts facts) { return trip_traffic(facts, breaker(facts).ratio.value_or(0)); }},
     {"breaker.slow_trip", "The same for slow calls.",

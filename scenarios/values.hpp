@@ -11,6 +11,7 @@ struct ScenarioFacts {
   const Promises& promises;
   /// The longest wait that the stack has been seen to choose before a first retry.
   Duration own_wait{};
+  size_t backends = 1;
 };
 
 struct ScenarioValue {

@@ -6,6 +6,9 @@
 
 namespace faultdrill {
 
+/// UTF-8 text without its byte order mark, and with \n for each line end. Throws Error.
+std::shared_ptr<const Source> make_source(std::string name, std::string text);
+
 /// Reads YAML or JSON in UTF-8. `name` is what errors call it. Throws Error.
 Node parse_document(std::string name, std::string text);
 Node load_document(const std::filesystem::path& path);

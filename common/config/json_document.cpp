@@ -42,7 +42,12 @@ class JsonEvents {
 
  private:
   Location token_start() {
-    const size_t start = source_->text.find_first_not_of(" \t\n,:", read_);
+    const std::string& text = source_->text;
+    size_t start = text.find_first_not_of(" \t\n,:", read_);
+    while (start < text.size() && text[start] == '/') {
+      const size_t comment_end = text[start + 1] == '/' ? text.find('\n', start) : text.find("*/", start + 2) + 2;
+      start = text.find_first_not_of(" \t\n,:", comment_end);
+    }
     read_ = static_cast<size_t>(input_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
     return {source_, start};
   }

@@ -12,19 +12,26 @@ constexpr auto names_of(BreakerOptions::Scope /*tag*/) { return name_list("backe
 
 namespace {
 
+/// By backend and tool.
+using Circuits = std::map<std::pair<std::string, std::string>, Circuit>;
+
 class Breaker {
  public:
-  Breaker(Loop& loop, BreakerOptions options) : loop_(loop), options_(std::move(options)) {}
+  Breaker(const Context& context, BreakerOptions options)
+      : loop_(context.loop), options_(std::move(options)), circuits_(context.keep<Circuits>()) {
+    for (auto& [name, circuit] : *circuits_) circuit.follow(options_);
+  }
 
   Task<Result> run(Job& job, const Next& next) {
     const std::pair name(job.backend, options_.scope == BreakerOptions::Scope::tool ? job.tool.name : "");
-    Circuit& circuit = circuits_.try_emplace(name, options_).first->second;
+    Circuit& circuit = circuits_->try_emplace(name, options_).first->second;
     const auto ticket = circuit.admit(loop_.now());
     if (!ticket) co_return Result{.kind = Result::Kind::circuit_open, .wait = circuit.open_until() - loop_.now()};
     std::optional<Result> result;
     const OnExit report([&, start = loop_.now(), deadline = job.deadline] {
       // A call that its deadline cut off has timed out. One that its caller left says nothing.
-      if (!result && loop_.now() >= deadline) result = Result{Result::Kind::timeout};
+      if (!result && loop_.now() >= deadline)
+        result = Result{options_.counts_deadline ? Result::Kind::timeout : Result::Kind::response};
       if (!result || result->rejected()) return circuit.give_back(*ticket);
       circuit.record(*ticket, sample_of(*result, start));
     });
@@ -44,7 +51,7 @@ class Breaker {
 
   Loop& loop_;
   BreakerOptions options_;
-  std::map<std::pair<std::string, std::string>, Circuit> circuits_;
+  std::shared_ptr<Circuits> circuits_;
 };
 
 }  // namespace
@@ -92,8 +99,12 @@ BreakerOptions read_breaker(const Node& node) {
   return options;
 }
 
+Stage make_breaker(const Context& context, const BreakerOptions& options) {
+  return std::bind_front(&Breaker::run, std::make_shared<Breaker>(context, options));
+}
+
 Next with_breaker(Next next, const Context& context, const BreakerOptions& options) {
-  return wrap<Breaker>(std::move(next), context.loop, options);
+  return wrap<Breaker>(std::move(next), context, options);
 }
 
 }  // namespace faultdrill::gateway

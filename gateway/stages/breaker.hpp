@@ -24,12 +24,23 @@ struct BreakerOptions {
   bool accept_retry_after = false;
   Counts counts{};
   Scope scope{};
+  /// If above 0, the window forgets calls in so many equal parts, not one by one.
+  int buckets = 0;
+  /// A success that fills the window may open it.
+  bool opens_on_success = true;
+  /// A probe that has passed makes room for another.
+  bool renews_probes = true;
+  /// A call that an outer deadline cuts off is a timeout, not a success.
+  bool counts_deadline = true;
+
+  bool operator==(const BreakerOptions&) const = default;
 };
 
 extern const FieldTable kBreakerFields;
 BreakerOptions read_breaker(const Node& node);
 
 /// One circuit for each backend, or for each tool and backend. Its rejections are never retried.
+Stage make_breaker(const Context& context, const BreakerOptions& options);
 Next with_breaker(Next next, const Context& context, const BreakerOptions& options);
 
 }  // namespace faultdrill::gateway

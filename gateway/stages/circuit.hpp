@@ -17,7 +17,10 @@ class Circuit {
     Duration open_for{};
   };
 
-  explicit Circuit(const BreakerOptions& options) : options_(options) {}
+  explicit Circuit(BreakerOptions options) : options_(std::move(options)) {}
+
+  /// Goes on under other options. If it is open it stays so for the time that it had; its counts start again.
+  void follow(const BreakerOptions& options);
 
   /// A ticket for the call, or nothing if it is rejected. Tickets from before a change of state no longer count.
   std::optional<uint64_t> admit(Time now);
@@ -30,11 +33,11 @@ class Circuit {
  private:
   enum class State : uint8_t { closed, open, half_open };
 
-  bool trips_after(const Sample& sample);
+  bool trips_after(Sample sample);
   void count(const Sample& sample, int step);
   void enter(State state);
 
-  const BreakerOptions& options_;
+  BreakerOptions options_;
   State state_ = State::closed;
   uint64_t generation_ = 0;
   Time open_until_{};

@@ -1,5 +1,8 @@
 #include "gateway/stages/limits.hpp"
 
+#include "common/base/on_exit.hpp"
+#include "common/net/waiting.hpp"
+
 namespace faultdrill::gateway {
 namespace {
 
@@ -14,16 +17,33 @@ struct RateLimit {
   }
 };
 
-struct ConcurrencyLimit {
-  int most;
-  /// Each open call holds a copy, so a cancelled one frees its place.
-  std::shared_ptr<void> places = std::make_shared<int>();
+class ConcurrencyLimit {
+ public:
+  ConcurrencyLimit(Loop& loop, CallLimit limit) : limit_(limit), freed_(loop) {}
 
-  Task<Result> run(Job& job, const Next& next) const {
-    if (places.use_count() > most) co_return Result{.kind = Result::Kind::throttled, .wait = 1s};
-    const std::shared_ptr<void> place = places;
+  Task<Result> run(Job& job, const Next& next) {
+    if (open_ + queued_ >= limit_.most + limit_.queue) co_return Result{.kind = Result::Kind::throttled, .wait = 1s};
+    if (open_ + queued_ >= limit_.most) co_await wait_in_queue();
+    ++open_;
+    const OnExit leave([this] {
+      --open_;
+      freed_.notify();
+    });
     co_return co_await next(job);
   }
+
+ private:
+  // Sleepers wake, and so go back to sleep, in the order in which they came.
+  Task<> wait_in_queue() {
+    ++queued_;
+    const OnExit leave([this] { --queued_; });
+    while (open_ >= limit_.most) co_await freed_.wait();
+  }
+
+  CallLimit limit_;
+  Signal freed_;
+  int open_ = 0;
+  int queued_ = 0;
 };
 
 }  // namespace
@@ -32,6 +52,8 @@ Next with_rate_limit(Next next, const Context& context, const RateLimiter::Optio
   return wrap<RateLimit>(std::move(next), context.loop, RateLimiter(options));
 }
 
-Next with_concurrency_limit(Next next, int most) { return wrap<ConcurrencyLimit>(std::move(next), most); }
+Next with_concurrency_limit(Next next, const Context& context, CallLimit limit) {
+  return wrap<ConcurrencyLimit>(std::move(next), context.loop, limit);
+}
 
 }  // namespace faultdrill::gateway

@@ -22,7 +22,9 @@ class Send {
     HttpResult sent = co_await exchange(job);
     const bool refused = sent.failure == HttpResult::Failure::refused;
     if (refused || (sent.complete() && sent.response.status / 100 == 4)) job.maybe_committed = already;
-    if (!sent.complete()) co_return Result{refused ? Result::Kind::refused : Result::Kind::reset};
+    if (!sent.complete())
+      co_return Result{.kind = refused ? Result::Kind::refused : Result::Kind::reset,
+                       .cut_short = sent.response.status != 0};
     co_return Result{.response = std::move(sent.response)};
   }
 
@@ -31,8 +33,12 @@ class Send {
     auto& [client, base_path] = links_.at(job.backend.empty() ? first_ : job.backend);
     HttpMessage request = job.request;
     request.target.insert(0, base_path);
+    const HttpClient::BodyWatcher watcher = [&job](const HttpMessage& so_far) {
+      if (job.on_progress) job.on_progress(so_far);
+      return false;
+    };
     try {
-      co_return co_await client.send(std::move(request));
+      co_return co_await client.send(std::move(request), watcher);
     } catch (const Error& error) {
       if (!on_trouble_) throw;
       on_trouble_(error.what());

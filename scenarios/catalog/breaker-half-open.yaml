@@ -14,7 +14,7 @@ phases:
   # The probes are held, so that the whole burst arrives while they are open.
   - name: half open
     when: breaker.probes
-    script: {status: 503, delay: 400ms, times: forever}
+    script: {status: "{{breaker.status}}", delay: 400ms, times: forever}
     since: last-attempt
     wait: "{{breaker.half_open}}"
     traffic: {concurrency: "{{breaker.probe_burst}}", exceed_limits: true}

@@ -3,7 +3,7 @@ needs: breaker.open_for
 watch: 0s
 phases:
   - name: slow failures
-    script: {status: 503, delay: 500ms, times: forever}
+    script: {status: "{{breaker.status}}", delay: 500ms, times: forever}
     traffic: {concurrency: "{{few_at_once}}", background: true, pinned: true}
   - name: outage
     script: "{{breaker.failure}}"

@@ -5,7 +5,7 @@ phases:
   - name: failures below the threshold
     script:
       - {times: "{{breaker.harmless_successes}}"}
-      - {status: 503, times: "{{breaker.harmless_failures}}"}
+      - {status: "{{breaker.status}}", times: "{{breaker.harmless_failures}}"}
     repeat: true
     per: route
     traffic: {intents: "{{breaker.mixed_calls}}", pause: "{{breaker.pause}}", until: rejected}

@@ -3,8 +3,8 @@ watch: 0s
 phases:
   - name: baseline
     traffic: {agent: true, intents: 5, pause: 20ms}
-  - name: 503 outage
-    script: {status: 503, times: forever}
+  - name: "{{breaker.status}} outage"
+    script: {status: "{{breaker.status}}", times: forever}
     traffic: {agent: true, intents: "{{breaker.enough_calls}}", concurrency: "{{breaker.at_once}}",
                     pause: "{{breaker.pause}}", until: rejected, in_a_row: 2}
   # A breaker may be open by now, so first wait until a call gets through.

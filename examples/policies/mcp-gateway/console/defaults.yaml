@@ -1,0 +1,2 @@
+timeout: 5s
+circuit_breaker: {enabled: true}
