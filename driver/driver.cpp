@@ -96,7 +96,7 @@ Task<Reply> Driver::await_reply(const ToolOptions& tool, Id intent, const Manner
   Task<Reply> calling = connection_->call(tool, intents_[intent].tokens);
   // Seldom, since each look splits a wait that the clock could have jumped at once.
   for (Duration watched = 250ms; loop_.now() < give_up && intents_[intent].attempts < runaway;
-       watched += std::max<Duration>(watched, 4s)) {
+       watched += std::max<Duration>(watched, 15s)) {
     co_await wait_for(loop_, calling, std::min(give_up, start + watched));
     if (!calling.running()) co_return calling.result();
   }

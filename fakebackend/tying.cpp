@@ -32,6 +32,14 @@ TiedRequest tie_to_recorded_call(const HttpMessage& request, const std::vector<R
   return {intent, tie};
 }
 
+/// What is left of such a tie while a call that was not recorded is open too.
+TiedRequest beside_an_open_call(const TiedRequest& tied, const IntentTable& intents) {
+  // That call's fixed arguments may be those of a recorded call that has ended.
+  if (tied.intent != 0 && !intents[tied.intent].call_open) return {};
+  if (tied.tie == Tie::alone) return {0, Tie::ambiguous};
+  return tied;
+}
+
 }  // namespace
 
 TiedRequest tie_request(const HttpMessage& request, const Router& router, IntentTable& intents, Time now) {
@@ -50,9 +58,8 @@ TiedRequest tie_request(const HttpMessage& request, const Router& router, Intent
       !tie_by(Tie::trace, intents.find_trace(request.header("traceparent")))) {
     const auto could_send = [&](std::string_view tool) { return route_of(tool) != matches.end(); };
     const Id alone = is_support ? 0 : intents.find_alone(now, could_send);
-    // A guard's fixed arguments may be those of a recorded call.
-    if (alone == 0 || !intents[alone].call_open)
-      tied = tie_to_recorded_call(request, matches, is_support, intents.replayed());
+    tied = tie_to_recorded_call(request, matches, is_support, intents.replayed());
+    if (alone != 0 && intents[alone].call_open) tied = beside_an_open_call(tied, intents);
     if (tied.tie == Tie::none) tie_by(Tie::alone, alone);
   }
   if (matches.empty()) return tied;

@@ -11,6 +11,8 @@ struct Mutant {
   std::string name;
   std::string stack_file;
   std::string checks;
+  /// One scenario of the catalog that shows it, and the tool. All of them would take ten times as long.
+  std::vector<std::string> arguments;
 };
 
 std::vector<Mutant> mutants() {
@@ -18,7 +20,8 @@ std::vector<Mutant> mutants() {
   const std::string table = read_file(source_path("tests/stacks/mutant/defects.tsv"), 1 << 20);
   for (const std::string_view line : split(trim(table), '\n')) {
     const auto cells = split(line, '\t');
-    all.push_back({std::string(cells.at(0)), std::string(cells.at(1)), std::string(cells.at(2))});
+    const auto cell = [&](size_t column) { return std::string(cells.at(column)); };
+    all.push_back({cell(0), cell(1), cell(2), {cell(3), "--tool", cell(4)}});
   }
   return all;
 }
@@ -33,7 +36,9 @@ std::vector<Mutant> controls() {
 }
 
 Drill judge(const Mutant& mutant, const std::string& defect) {
-  return drill_file("tests/stacks/mutant/" + mutant.stack_file, {"--check", mutant.checks}, {"DEFECT=" + defect});
+  std::vector<std::string> arguments = mutant.arguments;
+  arguments.insert(arguments.end(), {"--check", mutant.checks});
+  return drill_file("tests/stacks/mutant/" + mutant.stack_file, arguments, {"DEFECT=" + defect});
 }
 
 class Defect : public testing::TestWithParam<Mutant> {};
