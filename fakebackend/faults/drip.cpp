@@ -26,7 +26,7 @@ size_t drip_ticks(Duration duration) { return std::clamp<size_t>(duration / 50ms
 
 void pad_headers(std::string& head, Duration duration) {
   const size_t ticks = drip_ticks(duration);
-  if (head.size() < ticks) head.append("X-Padding: ").append(ticks - head.size(), '.').append("\r\n");
+  if (head.size() < ticks) head += "X-Padding: " + std::string(ticks - head.size(), '.') + "\r\n";
 }
 
 void pad_body(HttpMessage& response, Duration duration) {

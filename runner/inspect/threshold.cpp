@@ -29,14 +29,15 @@ Task<> ThresholdSearch::find_unit() {
   const int attempts = failures_in(lives_.front(), BreakerCounts::attempts);
   const int calls = failures_in(lives_.front(), BreakerCounts::calls);
   fit_ = fit_threshold(lives_, known_counts_, std::nullopt);
-  if (fit_ && fit_->counts == BreakerCounts::either && attempts > calls) {
+  if (!counts_attempts() && attempts > calls) {
     co_await lab_.afresh();
     co_await lab_.inject(fault_step(fault_, "times: 1"));
-    const SeenCalls seen = co_await lab_.burst(std::min(attempts + 1, lab_.most_in_a_burst()));
-    const auto was_cut = [](const SeenCall& call) { return call.attempts.size() < 2; };
+    const SeenCalls alone = co_await lab_.burst(1);
+    const SeenCalls together = co_await lab_.burst(std::min(2 * attempts + 4, lab_.most_in_a_burst()));
     const bool is_closed = co_await lab_.admits();
-    const bool retries = !std::ranges::all_of(lives_.front(), was_cut);
-    if (retries && !is_closed && std::ranges::any_of(seen, was_cut)) known_counts_ = BreakerCounts::attempts;
+    const auto was_cut = [](const SeenCall& call) { return call.attempts.size() < 2; };
+    if (!was_cut(alone.front()) && !is_closed && std::ranges::any_of(together, was_cut))
+      known_counts_ = BreakerCounts::attempts;
     fit_ = fit_threshold(lives_, known_counts_, std::nullopt);
   }
   calls_to_open_ = counts_attempts() ? attempts : std::max(1, calls);
@@ -83,12 +84,14 @@ Task<> ThresholdSearch::find_rule() {
   const Experiment careful{.is_careful = true};
   co_await run(careful);
   opens_one_by_one_ = !counts_attempts() && first_rejection(lives_.back());
+  if (counts_attempts()) calls_to_open_ = failures_in(lives_.front(), BreakerCounts::attempts);
   if (opens_one_by_one_) calls_to_open_ = std::max(1, failures_in(lives_.back(), BreakerCounts::calls));
   // Overlapping attempts can blur a count by one or two, so there it takes more to tell the rules apart.
   const Experiment interrupted{.failures_first = counts_attempts() ? std::max(1, calls_to_open_ - 2) : 1,
                                .successes_first = 3};
   if (calls_to_open_ > 1) co_await run(interrupted);
-  const Experiment diluted{.successes_between = 24};
+  // Successes on both sides of the first failure, so that no ratio can pass for a count.
+  const Experiment diluted{.successes_first = 10, .successes_between = 14};
   co_await run(diluted);
   // With no way to reset it, earlier lives linger in a window.
   if (!lab_.can_reset() && fit_ && fit_->rule != Rule::in_a_row) fit_.reset();

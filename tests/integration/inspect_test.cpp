@@ -139,6 +139,14 @@ TEST(Inspect, SeesAttemptsPastABreakerThatCountsThem) {
   EXPECT_TRUE(is_exact(found["attempts"], 5)) << found.err;
 }
 
+// Its headers are dripped over just a few more ticks than they have bytes.
+TEST(Inspect, ReadsAFiveSecondDeadline) {
+  const Inspected found = inspect_text(
+      "stack: {protocol: http, policy: {deadline: 5s, attempt_timeout: 1s, retry: {jitter: none}}}\n" + kInvoiceTools,
+      {"--tool", "get_invoice"});
+  EXPECT_TRUE(is_close(found["total_timeout_s"], 5)) << found.err;
+}
+
 TEST(Inspect, DoesNotTakeALimiterForABreaker) {
   const Inspected found = inspect_text(gateway_stack("{retry: {}, rate_limit: {rate: 5/s, burst: 10}}"));
   EXPECT_TRUE(found.report["promises"].count("breaker") == 0 && is_exact(found["attempts"], 3)) << found.err;
