@@ -53,6 +53,28 @@ Task<SeenCalls> run_outage(Lab& lab, Outage outage) {
   co_return co_await lab.watch(lab.mark_of_start(), send_failures(lab, outage));
 }
 
+Task<bool> opens_with_no_failed_call(Lab& lab, std::string fault, int failures) {
+  co_await lab.afresh();
+  co_await lab.inject(lasting(fault));
+  const SeenCalls alone = co_await lab.burst(1);
+  const int retries = static_cast<int>(alone.front().attempts.size()) - 1;
+  if (retries < 1) co_return false;
+  co_await lab.afresh();
+  co_await lab.inject(fault_step(fault, "times: " + std::to_string(retries)));
+  const int width = std::clamp(lab.most_in_a_burst(), 1, failures);
+  const auto was_cut = [](const SeenCall& call) {
+    return call.answered && (call.rejected() || call.attempts.back().failed);
+  };
+  for (int sent = 0; sent < failures; sent += width * retries) {
+    co_await lab.turn();
+    const SeenCalls together = co_await lab.burst(width);
+    if (std::ranges::none_of(together, was_cut)) continue;
+    const bool admitted = co_await lab.admits();
+    if (!admitted) co_return true;
+  }
+  co_return false;
+}
+
 const SeenCall* first_rejection(const SeenCalls& life) {
   const SeenCall* first = nullptr;
   for (auto call = life.rbegin(); call != life.rend() && call->attempts.empty(); ++call) {

@@ -20,6 +20,10 @@ struct Outage {
 /// Gives every call since the stack started. Some may still be open.
 Task<SeenCalls> run_outage(Lab& lab, Outage outage);
 
+/// Whether it opens on that many failed attempts although each call would succeed at its last. If so, it counts
+/// attempts.
+Task<bool> opens_with_no_failed_call(Lab& lab, std::string fault, int failures);
+
 /// The first of the rejections that end the calls, or null.
 const SeenCall* first_rejection(const SeenCalls& life);
 

@@ -7,20 +7,20 @@ namespace {
 
 // With a shorter memory, a rule could explain away any slow run of failures.
 constexpr double kShortestWindow = 1.9;
-constexpr double kShortestRun = 9.5;
+
 constexpr double kLongestWindow = 3600;
 constexpr double kWindowStep = 1.015;
 /// A window that is kept in ten buckets forgets up to a tenth of it early.
 constexpr double kBucketed = 0.9;
 
 std::vector<Memory> memories_for(Rule rule, double blur, const Estimate& windows) {
+  if (rule == Rule::in_a_row) return {Memory()};
   std::vector<Memory> memories;
   if (rule == Rule::ratio_of_latest) {
     for (size_t latest = 1; latest <= kMostRemembered; ++latest) memories.push_back({.latest = latest});
     return memories;
   }
-  const double shortest = rule == Rule::in_a_row ? kShortestRun : kShortestWindow;
-  for (double window = shortest; window < kLongestWindow; window *= kWindowStep) {
+  for (double window = kShortestWindow; window < kLongestWindow; window *= kWindowStep) {
     if (windows.overlaps({0, window * kBucketed, window / kBucketed}))
       memories.push_back({window * blur, window * kWindowStep});
   }

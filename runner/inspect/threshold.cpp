@@ -23,21 +23,14 @@ int failures_in(const SeenCalls& life, BreakerCounts counts) {
 ThresholdSearch::ThresholdSearch(Lab& lab, std::string fault, SeenCalls first, std::optional<Threshold>& threshold)
     : lab_(lab), fault_(std::move(fault)), lives_{std::move(first)}, threshold_(threshold) {}
 
-// A call whose retry was rejected looks like the failed call that opened it. But where each call fails only once, none
-// can end in failure unless attempts are counted.
+// A call whose retry was rejected looks like the failed call that opened it.
 Task<> ThresholdSearch::find_unit() {
   const int attempts = failures_in(lives_.front(), BreakerCounts::attempts);
   const int calls = failures_in(lives_.front(), BreakerCounts::calls);
   fit_ = fit_threshold(lives_, known_counts_, std::nullopt);
   if (!counts_attempts() && attempts > calls) {
-    co_await lab_.afresh();
-    co_await lab_.inject(fault_step(fault_, "times: 1"));
-    const SeenCalls alone = co_await lab_.burst(1);
-    const SeenCalls together = co_await lab_.burst(std::min(2 * attempts + 4, lab_.most_in_a_burst()));
-    const bool is_closed = co_await lab_.admits();
-    const auto was_cut = [](const SeenCall& call) { return call.attempts.size() < 2; };
-    if (!was_cut(alone.front()) && !is_closed && std::ranges::any_of(together, was_cut))
-      known_counts_ = BreakerCounts::attempts;
+    const bool opens = co_await opens_with_no_failed_call(lab_, fault_, 2 * attempts + 4);
+    if (opens) known_counts_ = BreakerCounts::attempts;
     fit_ = fit_threshold(lives_, known_counts_, std::nullopt);
   }
   calls_to_open_ = counts_attempts() ? attempts : std::max(1, calls);
