@@ -111,7 +111,8 @@ void add_explore(CLI::App& app, Action& chosen) {
   command.add_option("--depth", arguments.depth, "Faults in a row to cover. Default: 2, and 3 if the budget allows")
       ->type_name("N")
       ->check(CLI::Range(size_t{1}, explore::kMostDepth).description(""));
-  command.add_option("--time", arguments.time, "Searches for this long. Default: at most 40s")->type_name("DURATION");
+  command.add_option("--time", arguments.time, "Searches for this long. Default: 40s, or up to 3m to finish the depth")
+      ->type_name("DURATION");
   command.add_option("--cases", arguments.cases, "Searches this many cases")
       ->type_name("N")
       ->check(CLI::Range(1, 100'000'000).description(""));

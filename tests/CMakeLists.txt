@@ -17,11 +17,13 @@ function(faultdrill_tests folder label)
   target_link_libraries(${folder}_tests PRIVATE test_support)
   add_dependencies(${folder}_tests faultdrill)
   set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
-  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER -*Catalog*:*no_jitter* PROPERTIES LABELS ${label})
   # Skipping keeps the processors full, and on full processors every wait has jitter.
-  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER *no_jitter* PROPERTIES LABELS ${label} RUN_SERIAL ON)
-  # A run of the whole catalog starts dozens of stacks, so few such tests run at once.
-  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER *Catalog* PROPERTIES LABELS ${label} PROCESSORS 3)
+  set(quiet *no_jitter*:Inspect.*RandomPolicies:Inspect.GivesPromises*)
+  # These start dozens of stacks or make thousands of jumps, so few of them run at once.
+  set(heavy *Catalog*:Inspect.ReadsTheDefaults*:PlantedDefects.*)
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER -${quiet}:${heavy} PROPERTIES LABELS ${label})
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER ${quiet} PROPERTIES LABELS ${label} RUN_SERIAL ON)
+  gtest_discover_tests(${folder}_tests ${discovery} TEST_FILTER ${heavy} PROPERTIES LABELS ${label} PROCESSORS 3)
 endfunction()
 
 faultdrill_tests(unit unit)

@@ -8,6 +8,8 @@ namespace faultdrill::explore {
 namespace {
 
 constexpr Duration kUsualTime = 40s;
+/// A search that stops short of its required depth is inconclusive, so that depth gets longer.
+constexpr Duration kMostUsualTime = 3min;
 /// For each tool: random cases beyond those that merging left out, and the most in all.
 constexpr size_t kUsualExtraCases = 300;
 constexpr size_t kMostUsualCases = 3000;
@@ -39,10 +41,12 @@ std::vector<Case> in_turns(const std::vector<std::vector<Sequence>>& by_subject)
 }  // namespace
 
 void Search::run() {
-  lab_.allow(options_.time.value_or(options_.cases ? kForever : kUsualTime));
+  lab_.allow(options_.time.value_or(options_.cases ? kForever : kMostUsualTime));
   choose_alphabets();
-  for (size_t length = 1; length <= options_.wanted_depth() && end_ == SearchEnd::finished; ++length)
+  for (size_t length = 1; length <= options_.wanted_depth() && end_ == SearchEnd::finished; ++length) {
     search_depth(length);
+    if (length == options_.required_depth() && !options_.has_budget()) lab_.allow(kUsualTime - lab_.elapsed());
+  }
   if (end_ == SearchEnd::finished) search_at_random();
 }
 
