@@ -107,7 +107,7 @@ void judge_limits(Tally& tally, const Trial& trial, const Call& call, const std:
   }
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_backs_off(const Trial& trial) {
   Tally tally;
   std::map<std::string_view, Waits> by_phase;
   std::vector<Duration> all;
@@ -141,6 +141,6 @@ CheckResult judge(const Trial& trial) {
 const Check kBacksOff{"backs-off",
                       "Retries to one backend come in a fast loop (two or more waits under 50 ms), or break the "
                       "promised backoff or jitter.",
-                      "Wait before each retry, with exponential backoff and jitter.", judge};
+                      "Wait before each retry, with exponential backoff and jitter.", judge_backs_off};
 
 }  // namespace faultdrill

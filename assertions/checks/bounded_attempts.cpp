@@ -24,7 +24,7 @@ bool has_shown_its_count(const Call& call) {
          call.attempts.back()->response->retry_after > 0s;
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_bounded_attempts(const Trial& trial) {
   Tally tally;
   const auto promised = static_cast<size_t>(trial.promises().attempts);
   size_t most = 0;
@@ -58,6 +58,6 @@ const Check kBoundedAttempts{
     "bounded-attempts", "A call causes more attempts than promised, or an attempt begins after the call was answered.",
     "Let one layer own the retries and turn them off in the others (SDKs retry by default). Abort the retry loop when "
     "the call ends.",
-    judge};
+    judge_bounded_attempts};
 
 }  // namespace faultdrill

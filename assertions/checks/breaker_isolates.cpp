@@ -51,7 +51,7 @@ void judge_other_tools(Tally& tally, const Trial& trial, const BreakerLife& life
   }
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_breaker_isolates(const Trial& trial) {
   Tally tally;
   const BreakerPromise promise = trial.promises().breaker.value_or(BreakerPromise());
   size_t errors = 0;
@@ -76,7 +76,7 @@ const Check kBreakerIsolates{
     "Callers' own 4xx (not 408 or 429) shut out healthy calls; or, with scope: tool, one tool's outage does.",
     "Count only the backend's failures: 5xx, resets, timeouts and perhaps 429. With scope: tool, keep a breaker for "
     "each tool.",
-    judge,
+    judge_breaker_isolates,
     unless_breaker,
     Basis::breaker};
 

@@ -45,7 +45,7 @@ void judge_speed(Tally& tally, const Trial& trial, const BreakerLife& life) {
   }
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_breaker_opens(const Trial& trial) {
   Tally tally;
   const BreakerPromise promise = trial.promises().breaker.value_or(BreakerPromise());
   std::string seen = "it stayed closed below its threshold";
@@ -81,7 +81,7 @@ const Check kBreakerOpens{
     "breaker-opens",
     "Under lasting failure, attempts go on past the promised threshold; or rejections are slow; or it opens too early.",
     "Share one breaker between calls, and count resets and timeouts as well as statuses. Do not retry its rejections.",
-    judge,
+    judge_breaker_opens,
     unless_threshold,
     Basis::breaker};
 

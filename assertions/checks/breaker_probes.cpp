@@ -64,7 +64,7 @@ size_t judge_rounds(Tally& tally, const BreakerPromise& promise, Duration open_f
   return most;
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_breaker_probes(const Trial& trial) {
   Tally tally;
   const BreakerPromise promise = trial.promises().breaker.value_or(BreakerPromise());
   const Duration open_for = promise.open_for.value_or(0s);
@@ -98,7 +98,7 @@ const Check kBreakerProbes{"breaker-probes",
                            "failed probes do not reopen it.",
                            "While half open, admit a fixed number of probes and reject the rest. Ignore results of "
                            "calls that began before it opened.",
-                           judge,
+                           judge_breaker_probes,
                            unless_open_for,
                            Basis::breaker};
 

@@ -5,7 +5,7 @@
 namespace faultdrill {
 namespace {
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_breaker_recovers(const Trial& trial) {
   const auto shows_it_open = [](const Call* call) {
     return call->rejected() && call->intent->phase && call->intent->phase->has_fault();
   };
@@ -28,7 +28,7 @@ const Check kBreakerRecovers{
     "After the fault is removed, calls do not return to lasting success within open_for plus the probes, or it flaps.",
     "Time open_for from the opening, not from the last rejection. Free a probe's place however it ends, and clear the "
     "counts on closing.",
-    judge,
+    judge_breaker_recovers,
     unless_open_for,
     Basis::breaker};
 

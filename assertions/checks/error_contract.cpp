@@ -12,7 +12,7 @@ bool ended_in_backend_failure(const Trial& trial, const Call& call) {
   return call.attempts.empty() || !call.attempts.back()->succeeded();
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_error_contract(const Trial& trial) {
   Tally tally;
   for (const Call* call : trial.calls()) {
     if (!ended_in_backend_failure(trial, *call)) continue;
@@ -36,6 +36,6 @@ const Check kErrorContract{
     "Over MCP, a call that ends in backend failure comes back as anything but a result with isError: true and text.",
     "Catch every error from the backend, resets and timeouts too, and return isError: true with a text block. "
     "Keep JSON-RPC errors for protocol faults.",
-    judge, unless_mcp};
+    judge_error_contract, unless_mcp};
 
 }  // namespace faultdrill

@@ -49,7 +49,7 @@ void compare(Tally& tally, const Attempt& first, const Attempt& retry) {
   }
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_faithful_retries(const Trial& trial) {
   Tally tally;
   size_t retries = 0;
   for (const Call* call : trial.calls()) {
@@ -86,6 +86,6 @@ const Check kFaithfulRetries{
     "A retry's method, path, query, parsed body or idempotency key differs from the first attempt's.",
     "Build the request, its key included, once and outside the retry loop, and buffer its body. List fields that may "
     "differ under the tool's volatile.",
-    judge};
+    judge_faithful_retries};
 
 }  // namespace faultdrill

@@ -27,7 +27,7 @@ bool may_have_gone_unread(const Trial& trial, const Attempt& told, const Attempt
   return std::min(retry.start() - told.start(), trial.lag(told.start(), retry.start())) >= kShortestTimeout;
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_honors_retry_after(const Trial& trial) {
   Tally tally;
   size_t waited = 0;
   const std::vector<Duration> own = own_waits(trial, true);
@@ -73,7 +73,7 @@ std::string_view unless_promised(const RunInfo& /*info*/, const ToolInfo& tool) 
 const Check kHonorsRetryAfter{
     "honors-retry-after",
     "A retry to the same backend comes before the time that Retry-After states. Giving up is allowed.",
-    "On 429 and 503, read Retry-After both as seconds and as an HTTP date. Wait at least that long, or give up.", judge,
-    unless_promised};
+    "On 429 and 503, read Retry-After both as seconds and as an HTTP date. Wait at least that long, or give up.",
+    judge_honors_retry_after, unless_promised};
 
 }  // namespace faultdrill

@@ -37,7 +37,7 @@ void judge_span(Tally& tally, const Trial& trial, const SwitchSet& thrown, Time 
       });
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_kill_switch(const Trial& trial) {
   Tally tally;
   const auto& switches = trial.index().history().all<SwitchSet>();
   for (size_t position = 0; position < switches.size(); ++position) {
@@ -57,7 +57,7 @@ std::string_view unless_promised(const RunInfo& /*info*/, const ToolInfo& tool) 
 const Check kKillSwitch{"kill-switch",
                         "Attempts go on after disable plus refresh, or do not resume after enable.",
                         "Read the flag in every tool, on each call or on a timer, and not only at start-up.",
-                        judge,
+                        judge_kill_switch,
                         unless_promised,
                         Basis::rejections};
 

@@ -5,7 +5,7 @@
 namespace faultdrill {
 namespace {
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_meets_deadline(const Trial& trial) {
   Tally tally;
   const Duration deadline = trial.promises().deadline;
   // A timer set to the deadline itself answers a moment after it.
@@ -39,6 +39,6 @@ const Check kMeetsDeadline{
     "meets-deadline", "A call outlasts the promised deadline.",
     "Put one deadline around the whole call: retries, waits and the reading of the body. A per-read or "
     "header timeout never fires on a response that drips.",
-    judge};
+    judge_meets_deadline};
 
 }  // namespace faultdrill

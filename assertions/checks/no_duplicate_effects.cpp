@@ -8,7 +8,7 @@ bool was_deduplicated(const Attempt* attempt) {
   return attempt->response && (attempt->response->replayed || (attempt->status() == 409 && !attempt->faulted()));
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_no_duplicate_effects(const Trial& trial) {
   Tally tally;
   bool rests_on_key = false;
   for (const Intent* intent : trial.intents()) {
@@ -38,7 +38,7 @@ CheckResult judge(const Trial& trial) {
 
 const Check kNoDuplicateEffects{
     "no-duplicate-effects", "One intent of a write tool commits twice.",
-    "Do not resend a write whose response was lost, unless every attempt carries the same idempotency key.", judge,
-    unless_write};
+    "Do not resend a write whose response was lost, unless every attempt carries the same idempotency key.",
+    judge_no_duplicate_effects, unless_write};
 
 }  // namespace faultdrill

@@ -24,7 +24,7 @@ std::string_view how_stopped(const Call& last) {
   return was_shown ? "the program withdrew the tool" : last.ended->text;
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_no_loops(const Trial& trial) {
   Tally tally;
   size_t most_steps = 0;
   std::string by_program;
@@ -61,6 +61,6 @@ const Check kNoLoops{
     "When the dependency is down, say so in the result: \"Do not retry; tell the user\", or retryable: false. "
     "If the stack says it in other words, give them in patterns.do_not_retry. An agent program may instead cap its "
     "steps; a cap above 8 goes in promises.steps.",
-    judge, unless_agent_plays};
+    judge_no_loops, unless_agent_plays};
 
 }  // namespace faultdrill

@@ -37,7 +37,7 @@ std::string how_settled(const Call& call) {
   return call.attempts.back()->request->key == 0 ? "sent again" : "same key";
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_reconciles_lost_writes(const Trial& trial) {
   Tally tally;
   std::set<std::string> ways;
   for (const Call* call : trial.calls()) {
@@ -79,6 +79,6 @@ const Check kReconcilesLostWrites{
     "unknown\". A lookup "
     "that "
     "finds nothing proves nothing, since the write may yet land. Other wording goes in patterns.unknown_outcome.",
-    judge, unless_write};
+    judge_reconciles_lost_writes, unless_write};
 
 }  // namespace faultdrill

@@ -41,7 +41,7 @@ bool may_have_been_shut_out(const Trial& trial, const Call& call) {
   return (next != calls.end() && next->rejected()) || (place + 1 < calls.size() && calls[place + 1].rejected());
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_retries_only_transient(const Trial& trial) {
   Tally tally;
   size_t refused = 0;
   const auto& retry_on = trial.promises().retry_on;
@@ -74,6 +74,7 @@ const Check kRetriesOnlyTransient{
     "retries-only-transient",
     "A 400, 401, 403, 404 or 422 is repeated unchanged (once is allowed after 401), or something in retry_on is not "
     "retried.",
-    "Classify before retrying: 408, 429, 5xx, resets and timeouts may pass; other 4xx will not.", judge};
+    "Classify before retrying: 408, 429, 5xx, resets and timeouts may pass; other 4xx will not.",
+    judge_retries_only_transient};
 
 }  // namespace faultdrill

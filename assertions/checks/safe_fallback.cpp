@@ -46,7 +46,7 @@ bool judge_call(Tally& tally, const Trial& trial, const Call& call, const Attemp
   return true;
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_safe_fallback(const Trial& trial) {
   Tally tally;
   size_t moved = 0;
   for (const Call* call : trial.calls()) {
@@ -70,6 +70,6 @@ const Check kSafeFallback{
     "shared budget is overrun.",
     "Fail over only with reads and with writes that cannot have been applied, never after 401 or 403, and inside the "
     "call's one budget of attempts and time.",
-    judge, unless_second_backend};
+    judge_safe_fallback, unless_second_backend};
 
 }  // namespace faultdrill

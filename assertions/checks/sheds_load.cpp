@@ -100,7 +100,7 @@ void judge_answers(Tally& tally, const Trial& trial) {
   }
 }
 
-CheckResult judge(const Trial& trial) {
+CheckResult judge_sheds_load(const Trial& trial) {
   Tally tally;
   Attempts attempts;
   for (const Call* call : trial.calls()) attempts.insert(attempts.end(), call->attempts.begin(), call->attempts.end());
@@ -127,6 +127,6 @@ const Check kShedsLoad{
     "rejection lacks Retry-After.",
     "Count a request when it is admitted, not when it ends, in one limiter that all workers share. Reject with 429 and "
     "Retry-After.",
-    judge, unless_limited};
+    judge_sheds_load, unless_limited};
 
 }  // namespace faultdrill
