@@ -53,12 +53,14 @@ Task<SeenCalls> run_outage(Lab& lab, Outage outage) {
   co_return co_await lab.watch(lab.mark_of_start(), send_failures(lab, outage));
 }
 
-Task<bool> opens_with_no_failed_call(Lab& lab, std::string fault, int failures) {
+Task<BreakerCounts> find_what_counts(Lab& lab, std::string fault, int attempts) {
+  constexpr int kWideEnough = 32;
+  const int failures = 2 * attempts + 4;
   co_await lab.afresh();
   co_await lab.inject(lasting(fault));
   const SeenCalls alone = co_await lab.burst(1);
   const int retries = static_cast<int>(alone.front().attempts.size()) - 1;
-  if (retries < 1) co_return false;
+  if (retries < 1) co_return BreakerCounts::either;
   co_await lab.afresh();
   co_await lab.inject(fault_step(fault, "times: " + std::to_string(retries)));
   const int width = std::clamp(lab.most_in_a_burst(), 1, failures);
@@ -70,9 +72,11 @@ Task<bool> opens_with_no_failed_call(Lab& lab, std::string fault, int failures) 
     const SeenCalls together = co_await lab.burst(width);
     if (std::ranges::none_of(together, was_cut)) continue;
     const bool admitted = co_await lab.admits();
-    if (!admitted) co_return true;
+    if (!admitted) co_return BreakerCounts::attempts;
   }
-  co_return false;
+  // Among too few calls, successes may have broken up every run of failures.
+  const bool was_enough = width >= std::min(attempts, kWideEnough);
+  co_return was_enough ? BreakerCounts::calls : BreakerCounts::either;
 }
 
 const SeenCall* first_rejection(const SeenCalls& life) {

@@ -20,9 +20,9 @@ struct Outage {
 /// Gives every call since the stack started. Some may still be open.
 Task<SeenCalls> run_outage(Lab& lab, Outage outage);
 
-/// Whether it opens on that many failed attempts although each call would succeed at its last. If so, it counts
-/// attempts.
-Task<bool> opens_with_no_failed_call(Lab& lab, std::string fault, int failures);
+/// Sends calls that would each succeed at their last attempt, so that only a breaker that counts attempts can open.
+/// `attempts` is how many failed before it opened in an outage. `either` if this does not settle it.
+Task<BreakerCounts> find_what_counts(Lab& lab, std::string fault, int attempts);
 
 /// The first of the rejections that end the calls, or null.
 const SeenCall* first_rejection(const SeenCalls& life);

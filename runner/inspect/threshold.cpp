@@ -29,8 +29,7 @@ Task<> ThresholdSearch::find_unit() {
   const int calls = failures_in(lives_.front(), BreakerCounts::calls);
   fit_ = fit_threshold(lives_, known_counts_, std::nullopt);
   if (!counts_attempts() && attempts > calls) {
-    const bool opens = co_await opens_with_no_failed_call(lab_, fault_, 2 * attempts + 4);
-    if (opens) known_counts_ = BreakerCounts::attempts;
+    known_counts_ = co_await find_what_counts(lab_, fault_, attempts);
     fit_ = fit_threshold(lives_, known_counts_, std::nullopt);
   }
   calls_to_open_ = counts_attempts() ? attempts : std::max(1, calls);
