@@ -2,6 +2,8 @@
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # g++ 12 reports impossible overlaps inside std::string's operator+ (GCC bug 105329).
 add_compile_options(-Wno-restrict)
+# It takes a source in a batch for a header, where a member of an unnamed type would be a risk.
+add_compile_options(-Wno-subobject-linkage)
 
 if(FAULTDRILL_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

@@ -53,13 +53,13 @@ std::string list(const Pairs& lines) {
   return out + "\n";
 }
 
-std::string section(std::string_view title, const std::string& body) {
+std::string markdown_section(std::string_view title, const std::string& body) {
   return body.empty() ? "" : fmt::format("## {}\n\n{}", title, body);
 }
 
 std::string word(Standing standing) { return standing == Standing::fail ? "FAIL" : std::string(name_of(standing)); }
 
-std::string warnings(const Report& report) {
+std::string markdown_warnings(const Report& report) {
   std::string out;
   for (const Stop& stop : stops_of(report))
     out += "Stopped: " + text(stop.scenarios) + "\n\n" + code_block(stop.reason);
@@ -67,7 +67,7 @@ std::string warnings(const Report& report) {
   return out;
 }
 
-std::string checks(const Report& report) {
+std::string markdown_checks(const Report& report) {
   Rows rows{{"verdict", "check", "what was seen"}};
   for (const CheckReport& check : report.checks())
     rows.push_back({word(check.standing()), check.name, summary_of(check)});
@@ -91,7 +91,7 @@ std::string failures(const Report& report) {
   return out;
 }
 
-std::string coverage(const Report& report) {
+std::string markdown_coverage(const Report& report) {
   if (!report.exploration()) return "";
   std::string out = list(coverage_statement(*report.exploration())) + table(coverage_rows(*report.exploration()));
   for (const FoundScenario& found : report.exploration()->found)
@@ -99,7 +99,7 @@ std::string coverage(const Report& report) {
   return out;
 }
 
-std::string scenarios(const Report& report) {
+std::string markdown_scenarios(const Report& report) {
   Rows rows{{"verdict", "scenario", "tool", "lasted", "remark"}};
   for (const Judgement& run : report.runs()) {
     const bool ran = run.end != RunEnd::skipped;
@@ -125,10 +125,10 @@ std::string markdown_report(const Report& report) {
   const Rows sign_off{{"role", "name", "date", "signature"}, {"Run by", "", "", ""}, {"Approved by", "", "", ""}};
   return fmt::format("# faultdrill validation record: {}\n\n{}.\n\n", word(standing_of(report.verdict())),
                      counts_of(report)) +
-         list(record_of(report)) + warnings(report) + section("Checks", checks(report)) +
-         section("Findings", failures(report)) + section("Coverage", coverage(report)) +
-         section("Scenarios", scenarios(report)) + section("Figures", figures(report)) +
-         section("Sign-off", table(sign_off));
+         list(record_of(report)) + markdown_warnings(report) + markdown_section("Checks", markdown_checks(report)) +
+         markdown_section("Findings", failures(report)) + markdown_section("Coverage", markdown_coverage(report)) +
+         markdown_section("Scenarios", markdown_scenarios(report)) + markdown_section("Figures", figures(report)) +
+         markdown_section("Sign-off", table(sign_off));
 }
 
 }  // namespace faultdrill

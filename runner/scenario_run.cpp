@@ -9,7 +9,7 @@
 namespace faultdrill {
 namespace {
 
-constexpr Duration kWarmUp = 5s;
+constexpr Duration kScenarioWarmUp = 5s;
 /// An attempt that a release provokes must come clearly after the answer.
 constexpr Duration kPauseBeforeRelease = 250ms;
 
@@ -58,7 +58,7 @@ Task<> ScenarioRun::start_afresh() {
     if (stack.is_already_running() && !stack.stack.reset) {
       co_await wait_until_forgotten(*tool);
     } else {
-      co_await require_healthy(rig_, *tool, kWarmUp);
+      co_await require_healthy(rig_, *tool, kScenarioWarmUp);
     }
   }
   starting_ = used_ = false;

@@ -48,7 +48,7 @@ CheckResult judge_kill_switch(const Trial& trial) {
       "the switch was never thrown");
 }
 
-std::string_view unless_promised(const RunInfo& /*info*/, const ToolInfo& tool) {
+std::string_view unless_switch_promised(const RunInfo& /*info*/, const ToolInfo& tool) {
   return tool.promises.kill_switch ? "" : "kill_switch is not promised";
 }
 
@@ -58,7 +58,7 @@ const Check kKillSwitch{"kill-switch",
                         "Attempts go on after disable plus refresh, or do not resume after enable.",
                         "Read the flag in every tool, on each call or on a timer, and not only at start-up.",
                         judge_kill_switch,
-                        unless_promised,
+                        unless_switch_promised,
                         Basis::rejections};
 
 }  // namespace faultdrill

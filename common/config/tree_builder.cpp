@@ -5,7 +5,7 @@
 namespace faultdrill {
 namespace {
 
-constexpr size_t kDeepest = 64;
+constexpr size_t kDeepestTree = 64;
 constexpr size_t kMostNodes = 1'000'000;
 constexpr size_t kMostBytes = 64 << 20;
 
@@ -26,7 +26,7 @@ void apply_merge_key(Node& map, std::unordered_set<std::string>& keys) {
 }  // namespace
 
 void TreeBuilder::count(size_t bytes, size_t depth, const Location& where) {
-  if (open_.size() + depth > kDeepest) where.fail(fmt::format("nested more than {} levels deep", kDeepest));
+  if (open_.size() + depth > kDeepestTree) where.fail(fmt::format("nested more than {} levels deep", kDeepestTree));
   bytes_ += bytes;
   if (++nodes_ > kMostNodes || bytes_ > kMostBytes) {
     where.fail(fmt::format("more than {} values or {} MB, with aliases expanded", kMostNodes, kMostBytes >> 20));

@@ -4,7 +4,7 @@
 namespace faultdrill::model {
 namespace {
 
-Request read(const Json& body) {
+Request read_chat(const Json& body) {
   Request request = offer_of(body, "function.name");
   for (const Json& message : json_at(body, "messages")) {
     if (json_at(message, "role") == "assistant") continue;
@@ -36,9 +36,9 @@ Json ending(const Answer& answer, std::string_view kind, Json choice) {
   return whole;
 }
 
-Json plain(const Answer& answer) { return ending(answer, "chat.completion", {{"message", message_of(answer)}}); }
+Json plain_chat(const Answer& answer) { return ending(answer, "chat.completion", {{"message", message_of(answer)}}); }
 
-std::string streamed(const Answer& answer) {
+std::string streamed_chat(const Answer& answer) {
   constexpr std::string_view kChunk = "chat.completion.chunk";
   Json delta = message_of(answer);
   if (answer.call) delta["tool_calls"][0]["index"] = 0;
@@ -48,6 +48,6 @@ std::string streamed(const Answer& answer) {
 
 }  // namespace
 
-const Dialect kChatCompletions{"/chat/completions", read, plain, streamed};
+const Dialect kChatCompletions{"/chat/completions", read_chat, plain_chat, streamed_chat};
 
 }  // namespace faultdrill::model

@@ -10,7 +10,7 @@ Said read_block(const Json& block) {
           json_at(block, "is_error") == true};
 }
 
-Request read(const Json& body) {
+Request read_messages(const Json& body) {
   Request request = offer_of(body, "name");
   request.keeps_tools = json_at(body, "thread.type") == "continue" && !body.contains("tools");
   for (const Json& message : json_at(body, "messages")) {
@@ -27,7 +27,7 @@ Json block_of(const Answer& answer) {
       {"type", "tool_use"}, {"id", answer.call->id}, {"name", answer.call->name}, {"input", answer.call->arguments}};
 }
 
-Json plain(const Answer& answer) {
+Json plain_messages(const Answer& answer) {
   return {{"id", "msg_" + answer.id},
           {"type", "message"},
           {"role", "assistant"},
@@ -38,8 +38,8 @@ Json plain(const Answer& answer) {
           {"usage", {{"input_tokens", 1}, {"output_tokens", 1}}}};
 }
 
-std::string streamed(const Answer& answer) {
-  Json message = plain(answer);
+std::string streamed_messages(const Answer& answer) {
+  Json message = plain_messages(answer);
   const Json stop{{"stop_reason", std::exchange(message["stop_reason"], nullptr)}, {"stop_sequence", nullptr}};
   message["content"].clear();
   Json block = block_of(answer);
@@ -57,6 +57,6 @@ std::string streamed(const Answer& answer) {
 
 }  // namespace
 
-const Dialect kMessages{"/messages", read, plain, streamed};
+const Dialect kMessages{"/messages", read_messages, plain_messages, streamed_messages};
 
 }  // namespace faultdrill::model

@@ -4,7 +4,7 @@
 namespace faultdrill::model {
 namespace {
 
-Request read(const Json& body) {
+Request read_responses(const Json& body) {
   Request request = offer_of(body, "name");
   // A string iterates as one item.
   for (const Json& item : json_at(body, "input")) {
@@ -33,7 +33,7 @@ Json item_of(const Answer& answer) {
           {"call_id", answer.call->id}, {"name", answer.call->name}, {"arguments", dump_json(answer.call->arguments)}};
 }
 
-Json plain(const Answer& answer) {
+Json plain_responses(const Answer& answer) {
   const Json usage{{"input_tokens", 1},
                    {"output_tokens", 1},
                    {"total_tokens", 2},
@@ -68,14 +68,14 @@ Json begun(Json whole, const char* content) {
   return whole;
 }
 
-std::string streamed(const Answer& answer) {
+std::string streamed_responses(const Answer& answer) {
   std::string events;
   auto add = [&events, number = 0](Json event) mutable {
     event["sequence_number"] = number++;
     events += event_of(event);
   };
   const Json item = item_of(answer);
-  add({{"type", "response.created"}, {"response", begun(plain(answer), "output")}});
+  add({{"type", "response.created"}, {"response", begun(plain_responses(answer), "output")}});
   add({{"type", "response.output_item.added"},
        {"output_index", 0},
        {"item", begun(item, answer.call ? "arguments" : "content")}});
@@ -84,12 +84,12 @@ std::string streamed(const Answer& answer) {
     add(event);
   }
   add({{"type", "response.output_item.done"}, {"output_index", 0}, {"item", item}});
-  add({{"type", "response.completed"}, {"response", plain(answer)}});
+  add({{"type", "response.completed"}, {"response", plain_responses(answer)}});
   return events;
 }
 
 }  // namespace
 
-const Dialect kResponses{"/responses", read, plain, streamed};
+const Dialect kResponses{"/responses", read_responses, plain_responses, streamed_responses};
 
 }  // namespace faultdrill::model

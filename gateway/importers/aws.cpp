@@ -143,11 +143,11 @@ void add_timeout(Layer& layer, const Node& root) {
   for (Layer::Rule& rule : layer.rules) rule.policy.attempt_timeout = timeout;
 }
 
-bool recognises(const PolicyFile& file) {
+bool is_aws(const PolicyFile& file) {
   return !find_maps(file.root, [](const Node& map) { return is_stage(map) || is_plan(map); }).empty();
 }
 
-std::vector<Layer> translate(std::span<const PolicyFile> files, Surroundings& around) {
+std::vector<Layer> translate_aws(std::span<const PolicyFile> files, Surroundings& around) {
   const PolicyFile& file = files.front();
   const std::vector<Found> plans = find_maps(file.root, is_plan);
   const std::vector<Found> stages = find_maps(file.root, is_stage);
@@ -164,6 +164,6 @@ std::vector<Layer> translate(std::span<const PolicyFile> files, Surroundings& ar
 
 }  // namespace
 
-const Importer kAwsApiGateway{"AWS API Gateway", recognises, translate, {"section"}};
+const Importer kAwsApiGateway{"AWS API Gateway", is_aws, translate_aws, {"section"}};
 
 }  // namespace faultdrill::gateway

@@ -162,11 +162,11 @@ Policy policy_of(const Node& section, bool repeats_unsafe_methods) {
   return policy;
 }
 
-bool recognises(const PolicyFile& file) {
+bool is_dotnet(const PolicyFile& file) {
   return file.path == kDotnetDefaults || (file.root.is_map() && !find_maps(nested(file.root), is_section).empty());
 }
 
-std::vector<Layer> translate(std::span<const PolicyFile> files, Surroundings& /*around*/) {
+std::vector<Layer> translate_dotnet(std::span<const PolicyFile> files, Surroundings& /*around*/) {
   const PolicyFile& file = files.front();
   const Node root = nested(file.root);
   Layer layer;
@@ -187,6 +187,7 @@ std::vector<Layer> translate(std::span<const PolicyFile> files, Surroundings& /*
 
 }  // namespace
 
-const Importer kDotnetHandler{".NET standard resilience handler", recognises, translate, {"section", "unsafe_methods"}};
+const Importer kDotnetHandler{
+    ".NET standard resilience handler", is_dotnet, translate_dotnet, {"section", "unsafe_methods"}};
 
 }  // namespace faultdrill::gateway

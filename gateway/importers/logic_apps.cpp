@@ -127,9 +127,9 @@ Policy policy_of(const Found& found, const PolicyFile& file, Layer& layer) {
   return policy;
 }
 
-bool recognises(const PolicyFile& file) { return !find_maps(file.root, makes_requests).empty(); }
+bool is_logic_apps(const PolicyFile& file) { return !find_maps(file.root, makes_requests).empty(); }
 
-std::vector<Layer> translate(std::span<const PolicyFile> files, Surroundings& around) {
+std::vector<Layer> translate_logic_apps(std::span<const PolicyFile> files, Surroundings& around) {
   const PolicyFile& file = files.front();
   const std::vector<Found> actions = find_maps(file.root, makes_requests);
   const auto namesake = [&](const Tool& tool) {
@@ -152,6 +152,6 @@ std::vector<Layer> translate(std::span<const PolicyFile> files, Surroundings& ar
 
 }  // namespace
 
-const Importer kLogicApps{"Azure Logic Apps", recognises, translate, {"action", "tier", "ignore"}};
+const Importer kLogicApps{"Azure Logic Apps", is_logic_apps, translate_logic_apps, {"action", "tier", "ignore"}};
 
 }  // namespace faultdrill::gateway

@@ -142,14 +142,14 @@ Policy policy_of(const Node& given, const std::vector<Tool>& tools, Layer& layer
   return policy;
 }
 
-bool recognises(const PolicyFile& file) {
+bool is_mcp_gateway(const PolicyFile& file) {
   const Node& root = file.root;
   const auto retry_has = [&](std::string_view key) { return setting(root, {"retry", key}) != nullptr; };
   return root.find("circuit_breaker") || (root.find("tools") && !root.find("stack")) || retry_has("conditions") ||
          retry_has("enabled") || retry_has("idempotency_confirmed");
 }
 
-std::vector<Layer> translate(std::span<const PolicyFile> files, Surroundings& around) {
+std::vector<Layer> translate_mcp_gateway(std::span<const PolicyFile> files, Surroundings& around) {
   const Node& root = files.front().root;
   allow_only(root, {"timeout", "retry", "circuit_breaker", "tools"});
   std::vector<std::string> names;
@@ -174,6 +174,6 @@ std::vector<Layer> translate(std::span<const PolicyFile> files, Surroundings& ar
 
 }  // namespace
 
-const Importer kMcpGateway{"MCP gateway", recognises, translate};
+const Importer kMcpGateway{"MCP gateway", is_mcp_gateway, translate_mcp_gateway};
 
 }  // namespace faultdrill::gateway

@@ -4,7 +4,7 @@ namespace faultdrill::explore {
 namespace {
 
 constexpr size_t kLongestSequence = 16;
-constexpr int kMostAtOnce = 3;
+constexpr int kMostOverlapping = 3;
 constexpr auto kStaggers = std::to_array<Duration>({0ms, 0ms, 50ms, 300ms});
 
 }  // namespace
@@ -13,8 +13,9 @@ Sampler::Sampler(const Subject& subject, const SequenceTree& tree, Options optio
     : subject_(subject),
       options_(options),
       random_(random),
-      most_at_once_(
-          options.may_overlap ? std::min(kMostAtOnce, subject.tool().promises.concurrency.value_or(kMostAtOnce)) : 1) {
+      most_at_once_(options.may_overlap
+                        ? std::min(kMostOverlapping, subject.tool().promises.concurrency.value_or(kMostOverlapping))
+                        : 1) {
   for (const Sequence& first : tree.retried(1)) retried_.push_back(first.front());
   gather_left_out(tree);
 }
