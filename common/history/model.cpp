@@ -8,17 +8,17 @@ namespace faultdrill {
 namespace {
 
 /// Null if it is absent.
-Node member(const Node& map, std::string_view name) {
+Node member_or_empty(const Node& map, std::string_view name) {
   const Node* value = map.find(name);
   return value ? *value : Node{.where = map.where};
 }
 
 ModelInfo::WorstCase read_worst_case(const Node& node) {
-  ModelInfo::WorstCase worst{.tool = read_text(member(node, "tool")),
-                             .attempts = read_count(member(node, "attempts")),
-                             .bounds_body = read_flag(member(node, "bounds_body")),
-                             .multiplying = read_texts(member(node, "multiplying"))};
-  if (const Node elapsed = member(node, "elapsed_s"); !elapsed.is_null())
+  ModelInfo::WorstCase worst{.tool = read_text(member_or_empty(node, "tool")),
+                             .attempts = read_count(member_or_empty(node, "attempts")),
+                             .bounds_body = read_flag(member_or_empty(node, "bounds_body")),
+                             .multiplying = read_texts(member_or_empty(node, "multiplying"))};
+  if (const Node elapsed = member_or_empty(node, "elapsed_s"); !elapsed.is_null())
     worst.elapsed = from_seconds(read_positive(elapsed));
   return worst;
 }
@@ -41,9 +41,10 @@ Json model_json(const ModelInfo& model) {
 }
 
 ModelInfo read_model(const Node& node) {
-  ModelInfo model{read_texts(member(node, "policies")), read_texts(member(node, "assumptions")),
-                  read_texts(member(node, "ignored"))};
-  for (const Node& worst : member(node, "worst_cases").items) model.worst_cases.push_back(read_worst_case(worst));
+  ModelInfo model{read_texts(member_or_empty(node, "policies")), read_texts(member_or_empty(node, "assumptions")),
+                  read_texts(member_or_empty(node, "ignored"))};
+  for (const Node& worst : member_or_empty(node, "worst_cases").items)
+    model.worst_cases.push_back(read_worst_case(worst));
   return model;
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kFormat = "faultdrill-history";
 
-const Node& info_member(const Node& map, std::string_view name) {
+const Node& member(const Node& map, std::string_view name) {
   if (const Node* value = map.find(name)) return *value;
   map.fail(fmt::format("the history's first line lacks \"{}\"", name));
 }
@@ -31,12 +31,12 @@ uint64_t read_seed(const Node& node) {
 }
 
 ToolInfo read_tool_info(const Node& node) {
-  return {.name = read_text(info_member(node, "name")),
-          .effect = read_enum<Effect>(info_member(node, "effect")),
-          .route = read_text(info_member(node, "route")),
-          .idempotency = read_text(info_member(node, "idempotency")),
-          .promises = read_promises(info_member(node, "promises")),
-          .written_promises = info_member(node, "promises")};
+  return {.name = read_text(member(node, "name")),
+          .effect = read_enum<Effect>(member(node, "effect")),
+          .route = read_text(member(node, "route")),
+          .idempotency = read_text(member(node, "idempotency")),
+          .promises = read_promises(member(node, "promises")),
+          .written_promises = member(node, "promises")};
 }
 
 Json part_json(const RunPart& part) {
@@ -46,12 +46,12 @@ Json part_json(const RunPart& part) {
 }
 
 RunPart read_part(const Node& node) {
-  RunPart part{.plan = read_text(info_member(node, "plan")),
-               .jobs = read_count(info_member(node, "jobs")),
-               .shard = {.count = read_count(info_member(node, "shards"))},
-               .round = read_count(info_member(node, "round"))};
-  part.job = read_integer(info_member(node, "job"), 1, part.jobs);
-  part.shard.index = read_integer(info_member(node, "shard"), 1, part.shard.count);
+  RunPart part{.plan = read_text(member(node, "plan")),
+               .jobs = read_count(member(node, "jobs")),
+               .shard = {.count = read_count(member(node, "shards"))},
+               .round = read_count(member(node, "round"))};
+  part.job = read_integer(member(node, "job"), 1, part.jobs);
+  part.shard.index = read_integer(member(node, "shard"), 1, part.shard.count);
   return part;
 }
 
@@ -102,22 +102,22 @@ RunInfo read_run_info(const Node& line) {
   if (const Node* format = line.find("format"); !format || format->text != kFormat) {
     line.fail("this is not a faultdrill history", "histories are the .jsonl files that --out DIR writes");
   }
-  if (const Node& version = info_member(line, "version"); read_count(version) > kHistoryVersion) {
+  if (const Node& version = member(line, "version"); read_count(version) > kHistoryVersion) {
     version.fail(fmt::format("this history has format version {}", version.text), "upgrade faultdrill to read it");
   }
   RunInfo info;
-  info.scenario = read_text(info_member(line, "scenario"));
-  info.scenario_file = read_text(info_member(line, "scenario_file"));
-  info.tool = read_text(info_member(line, "tool"));
-  info.stack_file = read_text(info_member(line, "stack_file"));
-  info.allow_writes = read_flag(info_member(line, "allow_writes"));
-  info.seed = read_seed(info_member(line, "seed"));
-  info.started = read_text(info_member(line, "started"));
-  info.protocol = read_enum<Protocol>(info_member(line, "protocol"));
-  info.backends = read_texts(info_member(line, "backends"));
-  info.checks = read_texts(info_member(line, "checks"));
-  info.figures = read_enums<Figures>(info_member(line, "figures"));
-  for (const Node& tool : info_member(line, "tools").items) info.tools.push_back(read_tool_info(tool));
+  info.scenario = read_text(member(line, "scenario"));
+  info.scenario_file = read_text(member(line, "scenario_file"));
+  info.tool = read_text(member(line, "tool"));
+  info.stack_file = read_text(member(line, "stack_file"));
+  info.allow_writes = read_flag(member(line, "allow_writes"));
+  info.seed = read_seed(member(line, "seed"));
+  info.started = read_text(member(line, "started"));
+  info.protocol = read_enum<Protocol>(member(line, "protocol"));
+  info.backends = read_texts(member(line, "backends"));
+  info.checks = read_texts(member(line, "checks"));
+  info.figures = read_enums<Figures>(member(line, "figures"));
+  for (const Node& tool : member(line, "tools").items) info.tools.push_back(read_tool_info(tool));
   if (const Node* known = line.find("known"))
     std::ranges::transform(known->items, std::back_inserter(info.known), read_known_failure);
   if (const Node* part = line.find("part"); part && !part->is_null()) info.part = read_part(*part);

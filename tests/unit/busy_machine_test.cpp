@@ -52,12 +52,12 @@ class Story {
   Recorder recorder_;
 };
 
-const std::string kBreaker = "breaker: {opens_after: 2, open_for: 30s}";
+const std::string kOpensAfterTwo = "breaker: {opens_after: 2, open_for: 30s}";
 
 TEST(BusyMachine, ASuccessThatTheStackTimedOutOnMayOpenItsBreaker) {
   for (const auto& [seen, verdict] :
        {std::pair(Outcome::tool_error, Verdict::pass), {Outcome::success, Verdict::fail}}) {
-    Story story("breaker-opens", kBreaker);
+    Story story("breaker-opens", kOpensAfterTwo);
     story.call({503}, Outcome::tool_error);
     story.call({200}, seen);
     story.call({}, Outcome::tool_error);
@@ -66,7 +66,7 @@ TEST(BusyMachine, ASuccessThatTheStackTimedOutOnMayOpenItsBreaker) {
 }
 
 TEST(BusyMachine, LagDoesNotExcuseABreakerThatOpensOneCallLate) {
-  Story story("breaker-opens", kBreaker);
+  Story story("breaker-opens", kOpensAfterTwo);
   for (int call = 0; call < 3; ++call) {
     story.call({503}, Outcome::tool_error);
     story.lag(300ms);

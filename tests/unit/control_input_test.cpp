@@ -14,10 +14,10 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr std::string_view kRoutes = "routes: [{name: pay, match: POST /payments}, {match: '* /any'}]";
+constexpr std::string_view kTwoRoutes = "routes: [{name: pay, match: POST /payments}, {match: '* /any'}]";
 
 TEST(ControlInput, BadRequestsNameTheirCauseAndChangeNothing) {
-  const Controlled server(kRoutes);
+  const Controlled server(kTwoRoutes);
   const Json before = server.ask("GET /status");
   const std::vector<std::tuple<std::string, std::string, int, std::string>> cases{
       {"PUT /script", "script: {staus: 503}", 400, R"(did you mean "status"?)"},
@@ -56,7 +56,7 @@ TEST(ControlInput, BadRequestsNameTheirCauseAndChangeNothing) {
 }
 
 TEST(ControlInput, TakesRequestsAsCurlSendsThem) {
-  const Controlled server(kRoutes);
+  const Controlled server(kTwoRoutes);
   const RawClient no_length(server.control_port());
   no_length.send("POST /heal HTTP/1.1\r\nHost: localhost\r\n\r\n");
   EXPECT_THAT(no_length.receive().bytes, HasSubstr("200 OK"));
@@ -65,7 +65,7 @@ TEST(ControlInput, TakesRequestsAsCurlSendsThem) {
 }
 
 TEST(ControlInput, AForeignHostOrOriginIsRefused) {
-  const Controlled server(kRoutes, {"--allow-host", "drill.test"});
+  const Controlled server(kTwoRoutes, {"--allow-host", "drill.test"});
   const auto status_with = [&](const Pairs& headers) {
     return fetch(server.control_port(), "POST /reset", "", headers).status;
   };
@@ -79,7 +79,7 @@ TEST(ControlInput, AForeignHostOrOriginIsRefused) {
 }
 
 TEST(ControlInput, ATokenGuardsAllButHealthAndThePagesFiles) {
-  const Controlled server(kRoutes, {"--control-token", "open-sesame"});
+  const Controlled server(kTwoRoutes, {"--control-token", "open-sesame"});
   for (const control::Endpoint& endpoint : control::endpoints()) {
     const bool is_open =
         endpoint.route == "GET /" || endpoint.route == "GET /health" || contains(endpoint.route, "/page/");

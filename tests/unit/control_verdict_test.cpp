@@ -11,7 +11,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const Pairs kKey{{"Idempotency-Key", "k"}};
+const Pairs kWithKey{{"Idempotency-Key", "k"}};
 
 class ControlVerdict : public testing::Test {
  protected:
@@ -65,7 +65,7 @@ TEST_F(ControlVerdict, ADuplicateWriteFails) {
 }
 
 TEST_F(ControlVerdict, ASoundClientFailsNoCheck) {
-  lose_a_response(2, kKey, "outcome: success");
+  lose_a_response(2, kWithKey, "outcome: success");
   EXPECT_THAT(verdict("no-duplicate-effects,reconciles-lost-writes,bounded-attempts,backs-off,faithful-retries,"
                       "truthful-outcome,meets-deadline"),
               testing::StartsWith("pass"));
@@ -75,7 +75,7 @@ TEST_F(ControlVerdict, ASoundClientFailsNoCheck) {
 }
 
 TEST_F(ControlVerdict, ARoutesPromiseOverridesTheFiles) {
-  lose_a_response(3, kKey, "outcome: success");
+  lose_a_response(3, kWithKey, "outcome: success");
   EXPECT_EQ(verdict("bounded-attempts"), "fail: 3 attempts for 1 call");
 }
 
@@ -106,7 +106,7 @@ TEST_F(ControlVerdict, NothingPassesWithoutAMarkedCallAndAFault) {
 }
 
 TEST_F(ControlVerdict, NothingPassesWhileACallIsOpen) {
-  lose_a_response(2, kKey, "outcome: success");
+  lose_a_response(2, kWithKey, "outcome: success");
   begin();
   EXPECT_THAT(verdict(), HasSubstr("inconclusive"));
   EXPECT_EQ(server_.ask("GET /verdict")["scenarios"][0]["runs"][0]["reason"], "1 marked call had not ended");
@@ -140,7 +140,7 @@ TEST_F(ControlVerdict, UnmarkedTrafficIsNotBlamedOnAnOpenCall) {
 }
 
 TEST_F(ControlVerdict, AForgottenTokenIsAnErrorAndNotAFailure) {
-  lose_a_response(2, kKey, "outcome: success");
+  lose_a_response(2, kWithKey, "outcome: success");
   const std::string token = begin();
   fetch(server_.port(), "GET /payments?for=" + token);
   const Fetched ended = fetch(server_.control_port(), "POST /calls/" + token + "/end", "outcome: success");

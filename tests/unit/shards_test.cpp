@@ -11,8 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-const std::string kCareless = "examples/gateway/careless.yaml";
-const std::string kSound = "examples/gateway/sound.yaml";
+const std::string kCarelessFile = "examples/gateway/careless.yaml";
+const std::string kSoundFile = "examples/gateway/sound.yaml";
 
 /// Every verdict, by scenario, check and tool.
 std::map<std::string, std::string> all_verdicts(const Drill& drill) {
@@ -46,11 +46,11 @@ class Shards : public testing::Test {
 };
 
 TEST_F(Shards, MergedGiveTheVerdictsOfOneRun) {
-  const Drill whole = drill_file(kCareless);
+  const Drill whole = drill_file(kCarelessFile);
   size_t judged = 0;
   for (const std::string shard : {"1", "2", "3"})
     judged +=
-        all_verdicts(drill_file(kCareless, {"--shard", shard + "/3", "--out", scratch_ / ("out/" + shard)})).size();
+        all_verdicts(drill_file(kCarelessFile, {"--shard", shard + "/3", "--out", scratch_ / ("out/" + shard)})).size();
   const Drill merged = check();
   EXPECT_EQ(merged.status, 1) << merged;
   EXPECT_EQ(all_verdicts(merged), all_verdicts(whole));
@@ -58,44 +58,44 @@ TEST_F(Shards, MergedGiveTheVerdictsOfOneRun) {
 }
 
 TEST_F(Shards, MergeWithNoSeedButNotWithOneMissing) {
-  EXPECT_THAT(run(kSound, "1/2").out, HasSubstr("shard 1/2"));
+  EXPECT_THAT(run(kSoundFile, "1/2").out, HasSubstr("shard 1/2"));
   expect_refused(check(), "missing shard 2/2");
   expect_refused(drill({"check", scratch_ / "out", "--inconclusive", "warn"}), "missing shard 2/2");
   std::vector<std::string> by_name{"check"};
   for (const auto& entry : fs::directory_iterator(scratch_ / "out")) by_name.push_back(entry.path());
   expect_refused(drill(by_name), "missing shard 2/2");
-  run(kSound, "2/2");
+  run(kSoundFile, "2/2");
   EXPECT_EQ(check().status, 0);
 }
 
 TEST_F(Shards, AFolderNeedsEveryHistoryButOneFileStandsAlone) {
-  run(kSound, "1/1");
+  run(kSoundFile, "1/1");
   scratch_.write("out/outage.get_invoice.jsonl", "");
   expect_refused(check(), "it has 3 of its 4 histories");
   EXPECT_EQ(check("out/server-errors.get_invoice.jsonl").status, 0);
 }
 
 TEST_F(Shards, OfOtherStackFilesOrSeedsDoNotMerge) {
-  run(kSound, "1/2", "out/1");
-  run(kCareless, "2/2", "out/2");
+  run(kSoundFile, "1/2", "out/1");
+  run(kCarelessFile, "2/2", "out/2");
   expect_refused(check(), "are of different runs");
-  drill_file(kSound, {"outage", "--shard", "1/2", "--seed", "1", "--out", scratch_ / "out/1"});
-  drill_file(kSound, {"outage", "--shard", "2/2", "--seed", "2", "--out", scratch_ / "out/2"});
+  drill_file(kSoundFile, {"outage", "--shard", "1/2", "--seed", "1", "--out", scratch_ / "out/1"});
+  drill_file(kSoundFile, {"outage", "--shard", "2/2", "--seed", "2", "--out", scratch_ / "out/2"});
   expect_refused(check(), "are of different runs");
 }
 
 TEST_F(Shards, ARepeatedJobIsRefusedButAFileNamedTwiceIsNot) {
-  run(kSound, "1/1", "out/1");
+  run(kSoundFile, "1/1", "out/1");
   EXPECT_EQ(drill({"check", scratch_ / "out", scratch_ / "out/./1"}).status, 0);
-  run(kSound, "1/1", "out/2");
+  run(kSoundFile, "1/1", "out/2");
   expect_refused(check(), "are of the same job");
 }
 
 TEST_F(Shards, ARunReplacesEarlierHistoriesAndNothingElse) {
-  drill_file(kCareless, {"lost-write", "--out", scratch_ / "out"});
+  drill_file(kCarelessFile, {"lost-write", "--out", scratch_ / "out"});
   fs::copy(scratch_ / "out/lost-write.send_invoice.jsonl", scratch_ / "out/kept.jsonl");
   scratch_.write("out/notes.jsonl", "{\"mine\": true}\n");
-  run(kSound, "1/1");
+  run(kSoundFile, "1/1");
   EXPECT_FALSE(fs::exists(scratch_ / "out/lost-write.send_invoice.jsonl"));
   expect_refused(check(), "kept.jsonl");
   ASSERT_TRUE(fs::remove(scratch_ / "out/kept.jsonl"));
@@ -104,21 +104,21 @@ TEST_F(Shards, ARunReplacesEarlierHistoriesAndNothingElse) {
 }
 
 TEST_F(Shards, AStackThatDoesNotStartLeavesNoEarlierPass) {
-  run(kSound, "1/1");
+  run(kSoundFile, "1/1");
   EXPECT_EQ(drill_text("stack: {command: 'false'}\n" + kInvoiceTools, {"--out", scratch_ / "out"}).status, 2);
   expect_refused(check(), "holds no .jsonl file");
 }
 
 TEST_F(Shards, OneLeftFromAnEarlierRoundIsRefused) {
-  for (const char* shard : {"1/2", "2/2", "1/2", "1/2"}) run(kSound, shard);
+  for (const char* shard : {"1/2", "2/2", "1/2", "1/2"}) run(kSoundFile, shard);
   expect_refused(check(), "shard 2/2 is left from an earlier run");
-  run(kSound, "2/2");
+  run(kSoundFile, "2/2");
   EXPECT_EQ(check().status, 0);
 }
 
 TEST_F(Shards, OneWithNoJobJudgesNothing) {
-  run(kSound, "1/1");
-  const Drill empty = run(kSound, "9/9");
+  run(kSoundFile, "1/1");
+  const Drill empty = run(kSoundFile, "9/9");
   EXPECT_EQ(empty.status, 3);
   EXPECT_THAT(empty.out, HasSubstr("nothing was judged"));
   expect_refused(check(), "holds no .jsonl file");
@@ -126,11 +126,11 @@ TEST_F(Shards, OneWithNoJobJudgesNothing) {
 
 TEST_F(Shards, BadOnesAreRefused) {
   for (const char* shard : {"0/2", "3/2", "2", "1/2/2", "a/b", "1/99999999999"})
-    expect_refused(run(kSound, shard), "--shard takes I/N");
+    expect_refused(run(kSoundFile, shard), "--shard takes I/N");
 }
 
 TEST_F(Shards, AHistoryWithoutTheLaterKeysIsStillJudged) {
-  run(kSound, "1/1");
+  run(kSoundFile, "1/1");
   const std::string text = scratch_.read("out/outage.get_invoice.jsonl");
   Json first = parse_json(text.substr(0, text.find('\n')));
   ASSERT_EQ(first.erase("part") + first.erase("known"), 2);
