@@ -1,5 +1,5 @@
-#include "tests/support/matchers.hpp"
 #include "tests/support/replay.hpp"
+#include "tests/support/matchers.hpp"
 
 namespace faultdrill::test {
 namespace {
