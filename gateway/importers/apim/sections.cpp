@@ -93,7 +93,7 @@ Sections read_sections(const PolicyFile& file, Surroundings& around, std::vector
       place = std::move(element);
       continue;
     }
-    const std::string_view near = nearest(element.name, {kNames.begin(), kNames.end()});
+    const std::string near(nearest(element.name, {kNames.begin(), kNames.end()}));
     if (const bool is_near = suggestion(element.name, {std::string(near)}).starts_with("did you mean");
         is_near || is_whole) {
       element.where.fail(fmt::format("<{}> is not a section", element.name),
