@@ -49,7 +49,7 @@ std::vector<RouteMatch> Router::match(const HttpMessage& request) const {
 std::string Router::nearest_route(const HttpMessage& request) const {
   std::vector<std::string> texts;
   for (const Route& route : routes_) texts.push_back(route.match.text());
-  return std::string(nearest(request.method + " " + std::string(path_of(request.target)), texts));
+  return nearest(request.method + " " + std::string(path_of(request.target)), texts);
 }
 
 }  // namespace faultdrill

@@ -127,15 +127,15 @@ std::string shell_quoted(std::string_view text) {
   return "'" + result + "'";
 }
 
-std::string_view nearest(std::string_view word, const std::vector<std::string>& candidates) {
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
   const auto best =
       std::ranges::min_element(candidates, {}, [&](const auto& each) { return edit_distance(word, each); });
-  return best == candidates.end() ? std::string_view() : *best;
+  return best == candidates.end() ? "" : *best;
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
   if (candidates.empty()) return "there are none to choose from";
-  const std::string_view best = nearest(word, candidates);
+  const std::string best = nearest(word, candidates);
   if (edit_distance(word, best) <= std::max<size_t>(2, best.size() / 3))
     return fmt::format("did you mean \"{}\"?", best);
   return "expected one of: " + shortened(join(candidates, ", "), 400);

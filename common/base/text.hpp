@@ -39,7 +39,7 @@ std::string printable(std::string_view text);
 std::string shell_quoted(std::string_view text);
 
 /// The candidate with the fewest edits from `word`, whatever their number.
-std::string_view nearest(std::string_view word, const std::vector<std::string>& candidates);
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 /// `did you mean "x"?` where a candidate is a likely spelling of `word`, and otherwise the list of them.
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
 

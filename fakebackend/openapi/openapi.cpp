@@ -82,9 +82,8 @@ Node OpenApi::route_named(const Node& name) const {
   if (operations_.empty() || contains(name.text, "/")) return name;
   std::vector<std::string> ids;
   for (const Operation& operation : operations_) ids.push_back(operation.id);
-  name.fail(
-      "the OpenAPI file has no operation with this id",
-      "the nearest is \"" + std::string(nearest(name.text, ids)) + "\"; or write a route, as in GET /invoices/{id}");
+  name.fail("the OpenAPI file has no operation with this id",
+            "the nearest is \"" + nearest(name.text, ids) + "\"; or write a route, as in GET /invoices/{id}");
 }
 
 void OpenApi::describe(Route& route, const Node& where) const {

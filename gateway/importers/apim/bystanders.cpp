@@ -63,7 +63,7 @@ void require_bystander(const XmlElement& element, std::vector<std::string> model
     element.where.fail("requests made side by side are not modelled", hint_to_ignore(element));
   if (std::ranges::count(kBystanders, element.name) > 0) return;
   modelled.insert(modelled.end(), kBystanders.begin(), kBystanders.end());
-  const std::string near(nearest(element.name, modelled));
+  const std::string near = nearest(element.name, modelled);
   const bool is_near = suggestion(element.name, {near}).starts_with("did you mean");
   element.where.fail(fmt::format("<{}> is not understood, and may affect resilience", element.name),
                      is_near ? fmt::format("did you mean <{}>?", near) : hint_to_ignore(element));

@@ -93,9 +93,8 @@ Sections read_sections(const PolicyFile& file, Surroundings& around, std::vector
       place = std::move(element);
       continue;
     }
-    const std::string near(nearest(element.name, {kNames.begin(), kNames.end()}));
-    if (const bool is_near = suggestion(element.name, {std::string(near)}).starts_with("did you mean");
-        is_near || is_whole) {
+    const std::string near = nearest(element.name, {kNames.begin(), kNames.end()});
+    if (const bool is_near = suggestion(element.name, {near}).starts_with("did you mean"); is_near || is_whole) {
       element.where.fail(fmt::format("<{}> is not a section", element.name),
                          is_near ? fmt::format("did you mean <{}>?", near)
                                  : "put it in <inbound>, <backend>, <outbound> or <on-error>");
