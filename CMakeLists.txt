@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(faultdrill VERSION 0.2.0 LANGUAGES CXX)
 
 option(FAULTDRILL_TESTS "Build the tests" OFF)
-option(FAULTDRILL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FAULTDRILL_FUZZ "Build the fuzzer, with clang" OFF)
+set(FAULTDRILL_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -37,6 +38,9 @@ endforeach()
 
 include(cmake/Package.cmake)
 
+if(FAULTDRILL_TESTS OR FAULTDRILL_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(FAULTDRILL_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -6,8 +6,8 @@ add_compile_options(-Wno-restrict)
 add_compile_options(-Wno-subobject-linkage)
 
 if(FAULTDRILL_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-fsanitize=${FAULTDRILL_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${FAULTDRILL_SANITIZE})
 endif()
 
 # Makes the library faultdrill_NAME from every source in the current folder and below.

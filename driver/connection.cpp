@@ -30,7 +30,8 @@ Task<McpEra> Connection::open(McpEra era) {
     co_return era;
   }
   if (options_.protocol == Protocol::mcp_stdio) {
-    mcp_ = std::make_unique<McpClient>(loop_, std::make_unique<McpStdio>(loop_, *launch_.process()), false);
+    Process& server = *launch_.process();
+    mcp_ = std::make_unique<McpClient>(loop_, std::make_unique<McpStdio>(loop_, server.input(), server.output()), false);
   } else {
     co_await launch_.wait_for_port();
     const Url url = launch_.url();

@@ -3,15 +3,16 @@
 #include <map>
 #include <memory>
 
+#include "common/net/stream.hpp"
+#include "common/net/waiting.hpp"
 #include "driver/mcp_transport.hpp"
-#include "driver/process.hpp"
 
 namespace faultdrill {
 
 /// One JSON message a line. Other lines, and answers that nobody waits for, are passed over.
 class McpStdio final : public McpTransport {
  public:
-  McpStdio(Loop& loop, Process& process);
+  McpStdio(Loop& loop, Stream& to_server, Stream& from_server);
   ~McpStdio() override;
   McpStdio(const McpStdio&) = delete;
   McpStdio& operator=(const McpStdio&) = delete;
@@ -26,13 +27,15 @@ class McpStdio final : public McpTransport {
   };
 
   void read();
-  void receive(const Json& message);
+  void receive(std::string_view line);
+  void receive_unreadable(std::string_view line);
   static void answer(const std::weak_ptr<Waiting>& waiting, McpResponse response);
   void fail_all(Outcome failure, const std::string& problem);
-  void send(const Json& message) { process_.input().write(dump_json(message) + "\n"); }
+  void send(const Json& message) { to_server_.write(dump_json(message) + "\n"); }
 
   Loop& loop_;
-  Process& process_;
+  Stream& to_server_;
+  Stream& from_server_;
   std::string line_;
   bool line_too_long_ = false;
   std::map<std::string, std::weak_ptr<Waiting>> waiting_;

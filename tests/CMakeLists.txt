@@ -27,4 +27,5 @@ function(faultdrill_tests folder label)
 endfunction()
 
 faultdrill_tests(unit unit)
+target_link_libraries(unit_tests PRIVATE fuzz_targets)
 faultdrill_tests(integration stacks)

@@ -29,7 +29,7 @@ Descriptor write_library() {
 }
 
 void write_path(std::array<char, 64>& path, const Descriptor& file) {
-  fmt::format_to_n(path.data(), path.size() - 1, "/proc/{}/fd/{}", getpid(), file.get());
+  fmt::format("/proc/{}/fd/{}", getpid(), file.get()).copy(path.data(), path.size() - 1);
 }
 
 }  // namespace
