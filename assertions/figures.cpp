@@ -52,7 +52,7 @@ std::vector<PhaseSignals> signals_of(const Index& index) {
       signals.unresolved_writes += is_unresolved(*intent);
       for (const Call* call : intent->calls) {
         add_call(signals, *call);
-        if (call->ended) latencies.push_back(call->duration());
+        if (call->ended) latencies.push_back(call->latency());
       }
     }
     if (!latencies.empty()) signals.p95 = Sample(latencies).quantile(0.95);

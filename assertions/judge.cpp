@@ -90,6 +90,7 @@ void add_figures(Judgement& judgement, const Index& index) {
     judgement.failed_intents = failed_intents_of(index);
   }
   if (std::ranges::count(info.figures, Figures::load) > 0) judgement.load = load_of(index);
+  judgement.open_loop = open_loop_of(index);
   const ToolInfo* tool = info.find_tool(info.tool);
   if (tool && tool->promises.breaker && judges_a_breaker(info)) judgement.breaker = breaker_changes_of(index, *tool);
 }

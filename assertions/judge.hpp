@@ -4,6 +4,7 @@
 
 #include "assertions/chart.hpp"
 #include "assertions/figures.hpp"
+#include "assertions/open_loop.hpp"
 #include "assertions/verdict.hpp"
 
 namespace faultdrill {
@@ -35,6 +36,7 @@ struct Judgement {
   std::vector<PhaseSignals> signals;
   std::vector<FailedIntent> failed_intents;
   std::vector<LoadSlice> load;
+  std::optional<OpenLoop> open_loop;
   std::vector<BreakerChange> breaker;
   /// Empty unless it was asked for.
   Chart chart;

@@ -76,7 +76,7 @@ Task<Driver::Result> Driver::call(const ToolOptions& tool, Id intent, const Mann
   }
   recorder_.record(CallSent{.id = id,
                             .intent = intent,
-                            .behind = manner.scheduled ? std::max<Duration>(loop_.now() - *manner.scheduled, 0s) : 0s});
+                            .behind = manner.scheduled ? std::max<Duration>(loop_.now() - *manner.scheduled, 1us) : 0s});
   Reply reply = co_await await_reply(tool, intent, manner);
   if (reply.outcome == Outcome::unclear)
     reply.outcome = reader_.read(id, without_token(reply.text.substr(0, kMostMatched), intents_[intent].tokens));

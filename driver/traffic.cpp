@@ -113,7 +113,8 @@ Task<bool> send_traffic(Loop& loop, const Traffic& traffic, TaskGroup& in_flight
     if (!traffic.exceeds_limits) due = std::max(due, hooks.not_before());
     if (is_over()) break;
     const Time end = sent == 0 ? kForever : hooks.end();
-    co_await sleep_until(loop, std::min(due, end));
+    // Never a past time, which would go before the answers that are waiting, and open calls without end.
+    co_await sleep_until(loop, std::max(loop.now(), std::min(due, end)));
     if (is_over() || due >= end) break;
     if (traffic.rate) scheduled = due;
     calls.add(follow(hooks.pursue(sent, scheduled), progress));

@@ -56,7 +56,8 @@ void Backend::set_script(const Script& script, const std::function<bool(const Ro
 }
 
 void Backend::set_route_script(size_t position, const Script& script) {
-  scripts_[position] = std::make_shared<ScriptRun>(script, random_.derive(++scripts_set_));
+  const Random random = random_.derive(++scripts_set_);
+  scripts_[position] = script.empty() ? nullptr : std::make_shared<ScriptRun>(script, random);
 }
 
 void Backend::pin(Id intent, bool healthy) {

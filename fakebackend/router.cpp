@@ -31,9 +31,8 @@ void Router::collect(const Branch& branch, std::string_view rest, const HttpMess
   if (rest.empty()) return;
   const std::string_view segment = rest.substr(1, rest.find('/', 1) - 1);
   rest.remove_prefix(segment.size() + 1);
-  if (const auto next = branch.literals.find(percent_decoded(segment)); next != branch.literals.end()) {
-    collect(*next->second, rest, request, found);
-  }
+  const auto next = branch.literals.empty() ? branch.literals.end() : branch.literals.find(percent_decoded(segment));
+  if (next != branch.literals.end()) collect(*next->second, rest, request, found);
   if (branch.parameter) collect(*branch.parameter, rest, request, found);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <memory>
 #include <vector>
 
@@ -30,7 +30,7 @@ class Router {
 
  private:
   struct Branch {
-    std::map<std::string, std::unique_ptr<Branch>, std::less<>> literals;
+    boost::unordered_flat_map<std::string, std::unique_ptr<Branch>> literals;
     std::unique_ptr<Branch> parameter;
     std::vector<std::pair<const Route*, const RoutePattern*>> routes;
   };

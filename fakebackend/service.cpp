@@ -26,7 +26,7 @@ bool is_recorded(Id intent, const IntentTable& intents) { return intent != 0 && 
 /// The same call recorded twice is two writes, also for a stack that makes its key from the arguments.
 std::string key_in_ledger(const Service::Visit& visit, const Ledger& ledger, const IntentTable& intents) {
   const Id intent = visit.arrived.intent;
-  const Ledger::Write* first = visit.key.empty() ? nullptr : ledger.find_key(visit.key);
+  const Ledger::Write* first = visit.key.empty() || intents.empty() ? nullptr : ledger.find_key(visit.key);
   const bool is_twin = first && first->intent != intent && first->payload == visit.arrived.payload &&
                        (is_recorded(intent, intents) || is_recorded(first->intent, intents));
   return is_twin ? fmt::format("{}\n{}", visit.key, intent) : visit.key;
@@ -84,7 +84,7 @@ BackendReply Service::write(const Visit& visit, std::optional<Duration> commit_a
   if (const Ledger::Write* earlier = key.empty() ? nullptr : ledger_.find_key(key)) {
     if (earlier->payload != visit.arrived.payload)
       return {error_response(422, "This idempotency key was used with another payload")};
-    if (!earlier->landed) return {error_response(409, "A request with this idempotency key is still in progress")};
+    if (!ledger_.has_landed(*earlier)) return {error_response(409, "A request with this idempotency key is still in progress")};
     BackendReply replay{earlier->answer, true};
     replay.response.headers.push_back({"Idempotent-Replayed", "true"});
     return replay;

@@ -90,6 +90,16 @@ Object slice_json(const LoadSlice& slice) {
           {"calls", slice.calls},          {"attempts", slice.attempts},          {"successes", slice.successes}};
 }
 
+Object open_loop_json(const OpenLoop& loop) {
+  return {{"calls", loop.calls},
+          {"succeeded", loop.succeeded},
+          {"sent_per_s", loop.sent_per_second},
+          {"latency_p50_s", to_seconds(loop.latency_p50)},
+          {"latency_p99_s", to_seconds(loop.latency_p99)},
+          {"lag_p99_s", to_seconds(loop.lag_p99)},
+          {"lag_max_s", to_seconds(loop.lag_max)}};
+}
+
 Object change_json(const BreakerChange& change) {
   return {{"t_s", to_seconds(change.t)}, {"state", name_of(change.state)}};
 }
@@ -111,6 +121,7 @@ Object run_json(const Judgement* run) {
   json["clock"] = clock_json(run->simulated, run->elapsed, run->clock);
   if (!run->breaker.empty()) json["breaker"] = list_of(run->breaker, change_json);
   if (!run->load.empty()) json["load"] = list_of(run->load, slice_json);
+  if (run->open_loop) json["open_loop"] = open_loop_json(*run->open_loop);
   if (!run->signals.empty()) {
     json["signals"] = list_of(run->signals, signals_json);
     json["failed_intents"] = list_of(run->failed_intents, failed_intent_json);

@@ -67,10 +67,17 @@ Rows load_rows(const std::vector<LoadSlice>& slices) {
   return rows;
 }
 
+Rows open_loop_rows(const OpenLoop& loop) {
+  return {{"open-loop calls", "sent/s", "latency p50", "latency p99", "driver lag p99", "driver lag max"},
+          {to_string(loop.calls), fmt::format("{:.{}f}", loop.sent_per_second, loop.sent_per_second < 10 ? 2 : 0),
+           describe(loop.latency_p50), describe(loop.latency_p99), describe(loop.lag_p99), describe(loop.lag_max)}};
+}
+
 std::vector<Table> figure_tables(const Judgement& run) {
   std::vector<Table> tables;
   if (!run.signals.empty()) tables.push_back({"Runbook signals", signal_rows(run.signals)});
   if (!run.load.empty()) tables.push_back({"Load", load_rows(run.load)});
+  if (run.open_loop) tables.push_back({"Open loop", open_loop_rows(*run.open_loop)});
   if (!run.breaker.empty()) tables.push_back({"Breaker", {{"states seen"}, {breaker_line(run.breaker)}}});
   if (!run.failed_intents.empty()) tables.push_back(failed_intents_table(run.failed_intents));
   return tables;

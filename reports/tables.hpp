@@ -15,6 +15,7 @@ struct Table {
 
 Rows signal_rows(const std::vector<PhaseSignals>& phases);
 Rows load_rows(const std::vector<LoadSlice>& slices);
+Rows open_loop_rows(const OpenLoop& loop);
 std::string breaker_line(const std::vector<BreakerChange>& changes);
 
 /// Those that the run has, of: signals, load, breaker states and failed intents.

@@ -27,11 +27,13 @@ std::string terminal_figures(const Report& report, const Style& style) {
       const bool is_only = report.scenarios().size() == 1;
       const bool shows_breaker =
           !run->breaker.empty() && (is_only || !run->signals.empty() || run->verdict == Verdict::fail);
-      if (!shows_breaker && run->signals.empty() && run->load.empty()) continue;
+      const bool shows_open_loop = run->open_loop && (is_only || !run->load.empty());
+      if (!shows_breaker && !shows_open_loop && run->signals.empty() && run->load.empty()) continue;
       out += style.bold(printable(scenario.name)) + " " + printable(run->info.tool) + "\n";
       if (!run->signals.empty())
         out += table(signal_rows(run->signals), "  ") + failed_intents_line(run->failed_intents);
       if (!run->load.empty()) out += table(load_rows(run->load), "  ");
+      if (shows_open_loop) out += table(open_loop_rows(*run->open_loop), "  ");
       if (shows_breaker) out += wrapped("  breaker: ", breaker_line(run->breaker));
       out += "\n";
       if (!is_only) break;

@@ -8,7 +8,7 @@
 namespace faultdrill {
 namespace {
 
-bool nests_deeper_than(const Json& value, int levels) {
+bool nests_deeper_than(const Json& value, size_t levels) {
   if (!value.is_structured()) return false;
   return levels == 0 ||
          std::any_of(value.begin(), value.end(), [&](const Json& item) { return nests_deeper_than(item, levels - 1); });
@@ -17,9 +17,9 @@ bool nests_deeper_than(const Json& value, int levels) {
 }  // namespace
 
 Json parse_json(std::string_view text) {
-  constexpr int kDeepest = 200;
+  constexpr size_t kDeepest = 200;
   Json value = Json::parse(text, nullptr, false);
-  if (nests_deeper_than(value, kDeepest)) return Json::value_t::discarded;
+  if (text.size() > 2 * kDeepest && nests_deeper_than(value, kDeepest)) return Json::value_t::discarded;
   return value;
 }
 
@@ -30,7 +30,9 @@ std::string dump_json(const Json& value, int indent) {
 const Json& json_at(const Json& value, std::string_view path) {
   static const Json kNull;
   const Json* current = &value;
-  for (const std::string_view step : split(path, '.')) {
+  for (size_t end = 0; end != std::string_view::npos; path.remove_prefix(end + 1)) {
+    end = path.find('.');
+    const std::string_view step = path.substr(0, end);
     const auto position = parse_number<size_t>(step);
     if (current->is_array() && position && *position < current->size()) {
       current = &(*current)[*position];
@@ -52,11 +54,12 @@ void append_json_escaped(std::string& out, std::string_view text) {
   const size_t start = out.size();
   size_t copied = 0;
   for (size_t position = 0; position < text.size(); ++position) {
-    const auto letter = static_cast<unsigned char>(text[position]);
+    const char letter = text[position];
+    if (is_plain_in_json(letter)) continue;
     if (letter == '"' || letter == '\\') {
       out.append(text, copied, position - copied) += '\\';
       copied = position;
-    } else if (letter < 0x20 || letter >= 0x80) {
+    } else {
       // Plain ASCII is on the backend's hot path; the library does the rest.
       const std::string quoted = dump_json(text);
       out.replace(start, std::string::npos, quoted, 1, quoted.size() - 2);

@@ -17,6 +17,10 @@ const Json& json_at(const Json& value, std::string_view path);
 /// A string's own text, nothing for null, and any other value as JSON.
 std::string json_text(const Json& value);
 
+/// Whether a byte stands for itself inside a JSON string, whatever is around it.
+inline bool is_plain_in_json(unsigned char letter) {
+  return letter >= 0x20 && letter < 0x80 && letter != '"' && letter != '\\';
+}
 /// Appends the inside of a JSON string, without its quotes.
 void append_json_escaped(std::string& out, std::string_view text);
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
 #include <numeric>
 
@@ -53,9 +52,7 @@ std::string upper(std::string_view text) {
   return result;
 }
 
-bool equal_ignoring_case(std::string_view left, std::string_view right) {
-  return std::ranges::equal(left, right, [](char one, char other) { return lower(one) == lower(other); });
-}
+
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
@@ -76,7 +73,17 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) { boost::replace_all(text, from, to); }
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  size_t found = from.empty() ? std::string::npos : text.find(from);
+  if (found == std::string::npos) return;
+  std::string result;
+  size_t copied = 0;
+  for (; found != std::string::npos; found = text.find(from, copied)) {
+    result.append(text, copied, found - copied).append(to);
+    copied = found + from.size();
+  }
+  text = std::move(result.append(text, copied));
+}
 
 std::string counted(size_t count, std::string_view noun) {
   if (count == 1) return fmt::format("1 {}", noun);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 #include <string>
@@ -12,7 +13,9 @@ inline char lower(char letter) { return letter >= 'A' && letter <= 'Z' ? static_
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
-bool equal_ignoring_case(std::string_view left, std::string_view right);
+inline bool equal_ignoring_case(std::string_view left, std::string_view right) {
+  return std::ranges::equal(left, right, [](char one, char other) { return lower(one) == lower(other); });
+}
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

@@ -41,8 +41,10 @@ std::string percent_encoded(std::string_view text) {
 }
 
 std::string percent_decoded(std::string_view text) {
+  size_t percent = text.find('%');
+  if (percent == std::string_view::npos) return std::string(text);
   std::string result;
-  for (size_t percent = text.find('%'); percent != std::string_view::npos; percent = text.find('%')) {
+  for (; percent != std::string_view::npos; percent = text.find('%')) {
     result += text.substr(0, percent);
     text.remove_prefix(percent + 1);
     unsigned char byte = 0;

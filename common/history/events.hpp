@@ -87,7 +87,7 @@ struct CallSent : Event {
   static constexpr std::string_view kName = "call";
   Id id = 0;
   Id intent = 0;
-  /// How far behind its schedule an open-loop call was sent.
+  /// How far behind its schedule an open-loop call was sent, from 1 us. 0 for other calls.
   Duration behind{};
 
   void fields(auto& visit) {

@@ -47,6 +47,8 @@ struct Call {
   [[nodiscard]] Time start() const { return sent->t; }
   [[nodiscard]] Time end() const { return ended ? ended->t : kForever; }
   [[nodiscard]] Duration duration() const { return end() - start(); }
+  /// From when it was due, which for an open-loop call may be before it was sent.
+  [[nodiscard]] Duration latency() const { return duration() + sent->behind; }
   /// Whether the stack ended it, in whatever way.
   [[nodiscard]] bool answered() const {
     return ended && ended->outcome != Outcome::no_answer && ended->outcome != Outcome::cancelled;

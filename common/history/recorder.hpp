@@ -5,27 +5,9 @@
 #include <functional>
 
 #include "common/history/history.hpp"
+#include "common/history/line_writer.hpp"
 
 namespace faultdrill {
-
-/// Appends one event to a string as a line of JSON. Empty and zero fields are left out.
-class JsonLineWriter {
- public:
-  JsonLineWriter(std::string& out, std::string_view kind, Time time);
-
-  void operator()(std::string_view name, std::string_view text);
-  void operator()(std::string_view name, bool flag);
-  void operator()(std::string_view name, Duration duration) { number(name, duration.count()); }
-  void operator()(std::string_view name, std::integral auto value) { number(name, static_cast<int64_t>(value)); }
-  void operator()(std::string_view name, NamedEnum auto value) { (*this)(name, name_of(value)); }
-  void finish() { out_ += "}\n"; }
-
- private:
-  void number(std::string_view name, int64_t value);
-  void begin_field(std::string_view name);
-
-  std::string& out_;
-};
 
 /// Stamps events, and keeps them in memory, in a file, or both.
 class Recorder {
@@ -48,10 +30,8 @@ class Recorder {
     event.t = options_.clock();
     event.line = ++lines_;
     if (file_.is_open()) {
-      if (unwritten_.empty()) options_.defer([this] { flush(); });
-      JsonLineWriter writer(unwritten_, Kind::kName, event.t);
-      event.fields(writer);
-      writer.finish();
+      if (unwritten_.text().empty()) options_.defer([this] { flush(); });
+      unwritten_.write(event);
     }
     if (options_.keep_in_memory) history_.add(event);
   }
@@ -65,7 +45,7 @@ class Recorder {
   Options options_;
   History history_;
   std::ofstream file_;
-  std::string unwritten_;
+  LineWriter unwritten_;
   uint32_t lines_ = 1;
 };
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <random>
 
+#include "common/base/names.hpp"
 #include "common/base/pattern.hpp"
 #include "common/base/random.hpp"
 #include "common/base/url.hpp"
@@ -19,12 +20,34 @@ constexpr size_t kShortestSecret = 6;
 constexpr size_t kMostNoticed = 32;
 constexpr size_t kLongestSecret = 8192;
 
-constexpr std::array<std::string_view, 12> kSecretWords{
-    "token", "secret", "passw", "pwd", "key", "auth", "cookie", "sig", "credential", "session", "assertion", "jwt"};
 
-bool has_secret_word(std::string_view lowered) {
-  return std::ranges::any_of(kSecretWords, [&](std::string_view word) { return contains(lowered, word); });
-}
+
+/// Finds any of some words in one pass, in any letter case. Every request's headers and body go through it.
+template <size_t kCount>
+class WordFinder {
+ public:
+  constexpr explicit WordFinder(const std::array<std::string_view, kCount>& words) : words_(words) {
+    for (const std::string_view word : words) seconds_[word[0] & 31] |= 1U << (word[1] & 31);
+  }
+
+  [[nodiscard]] bool found_in(std::string_view text) const {
+    for (; text.size() > 1; text.remove_prefix(1)) {
+      const auto is_here = [&](std::string_view word) { return equal_ignoring_case(text.substr(0, word.size()), word); };
+      if ((seconds_[text[0] & 31] >> (text[1] & 31) & 1) != 0 && std::ranges::any_of(words_, is_here)) return true;
+    }
+    return false;
+  }
+
+ private:
+  std::array<std::string_view, kCount> words_;
+  /// By the low bits of a word's first letter, which are the same in both cases: a bit for its second letter.
+  std::array<uint32_t, 32> seconds_{};
+};
+
+constexpr WordFinder kSecretWords(name_list("token", "secret", "passw", "pwd", "key", "auth", "cookie", "sig",
+                                            "credential", "session", "assertion", "jwt"));
+constexpr WordFinder kOtherSigns(name_list("bearer", "://"));
+constexpr WordFinder kHarmlessWords(name_list("idempotency"));
 
 const Pattern& named_secret() {
   // The name's rest, the separator, then a quoted value (also inside another JSON string) or a bare one.
@@ -54,8 +77,7 @@ std::vector<std::string> forms_of(std::string_view secret) {
 }  // namespace
 
 bool is_secret_name(std::string_view name) {
-  const std::string lowered = lower(name);
-  return has_secret_word(lowered) && !contains(lowered, "idempotency");
+  return kSecretWords.found_in(name) && !kHarmlessWords.found_in(name);
 }
 
 Secrets::Secrets() {
@@ -94,15 +116,13 @@ void Secrets::notice(std::string_view secret) {
 std::string Secrets::excerpt(std::string_view text, size_t limit) const {
   // Secrets go before the cut, which could leave half of one.
   std::string clean(text.substr(0, limit + kLongestSecret));
-  const auto remove = [&](const std::string& secret) {
-    if (contains(clean, secret)) replace_all(clean, secret, kRedacted);
-  };
+  const auto remove = [&](const std::string& secret) { replace_all(clean, secret, kRedacted); };
   std::ranges::for_each(added_, remove);
   std::ranges::for_each(noticed_, remove);
   if (clean.size() > limit) clean = shortened(clean, limit);
-  if (clean.find_first_of(":= ") == std::string::npos) return clean;
-  const std::string lowered = lower(clean);
-  const bool may_hold_one = has_secret_word(lowered) || contains(lowered, "bearer") || contains(lowered, "://");
+  const bool may_hold_one =
+      std::ranges::any_of(clean, [](char letter) { return letter == ':' || letter == '=' || letter == ' '; }) &&
+      (kSecretWords.found_in(clean) || kOtherSigns.found_in(clean));
   return may_hold_one ? named_secret().replace(clean, "$1$2$3[redacted]") : clean;
 }
 

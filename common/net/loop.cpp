@@ -14,6 +14,9 @@ namespace asio = boost::asio;
 constexpr Duration kLagProbeInterval = 20ms;
 constexpr Duration kNoticeableLag = 5ms;
 constexpr Duration kInFlightWait = 1ms;
+/// Timers and sockets take turns, so that a burst of either delays the other by no more than this many callbacks.
+constexpr int kTimersInTurn = 8;
+constexpr int kEventsInTurn = 32;
 constexpr Duration kShortestLookPause = 200us;
 /// A look at other processes costs about this much.
 constexpr Duration kShortestSharedJump = 1ms;
@@ -29,7 +32,8 @@ bool has_bytes_in_flight(const Loop::Wires& wires) {
 }  // namespace
 
 struct Loop::Reactor {
-  asio::io_context io{1};
+  // Other threads only post.
+  asio::io_context io{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
   asio::executor_work_guard<asio::io_context::executor_type> work{io.get_executor()};
   asio::steady_timer alarm{io};
   Duration alarm_at = kForever;
@@ -70,16 +74,21 @@ void Loop::turn() {
     back_by_ = real;
   }
   if (fire_due_timers()) {
-    reactor_->io.poll_one();
-    last_stir_ = next_look_ = real_now();
-  } else if (!on_skip_) {
-    wait_for_work(on_lag_ ? kLagProbeInterval : kForever);
-  } else if (reactor_->io.poll_one() == 0 && !try_skip()) {
-    wait_for_work(pause_before_next_try());
+    handle_ready_events();
+    if (sharers_) last_stir_ = next_look_ = real_now();
+  } else if (!handle_ready_events() && !(on_skip_ && try_skip())) {
+    wait_for_work(longest_wait());
   }
 }
 
-Duration Loop::pause_before_next_try() const {
+bool Loop::handle_ready_events() {
+  int handled = 0;
+  while (handled < kEventsInTurn && reactor_->io.poll_one() > 0) ++handled;
+  return handled > 0;
+}
+
+Duration Loop::longest_wait() const {
+  if (!on_skip_) return on_lag_ ? kLagProbeInterval : kForever;
   if (!sharers_) return kInFlightWait;
   const Duration pause = next_look_ - real_now();
   return holds_.use_count() > 1 ? kLagProbeInterval : std::max(pause, kShortestLookPause);
@@ -89,13 +98,14 @@ bool Loop::fire_due_timers() {
   if (timers_.empty()) return false;
   const Time due = now();
   const uint64_t newest = timers_made_;
-  bool fired = false;
-  // Timers that these callbacks make wait a turn, so that sockets are never starved.
-  while (!timers_.empty() && timers_.begin()->first.first <= due && timers_.begin()->first.second <= newest) {
-    fired = true;
+  int fired = 0;
+  // Timers that these callbacks make wait a turn.
+  for (; fired < kTimersInTurn && !timers_.empty(); ++fired) {
+    const auto [when, number] = timers_.begin()->first;
+    if (when > due || number > newest) break;
     timers_.extract(timers_.begin()).mapped()();
   }
-  return fired;
+  return fired > 0;
 }
 
 bool Loop::try_skip() {

@@ -97,9 +97,10 @@ class Loop {
 
   void turn();
   bool fire_due_timers();
+  bool handle_ready_events();
   bool try_skip();
   bool try_skip_with_sharers(Time next);
-  [[nodiscard]] Duration pause_before_next_try() const;
+  [[nodiscard]] Duration longest_wait() const;
   void wait_for_work(Duration longest);
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -7,6 +7,7 @@
 #include <boost/asio/basic_stream_socket.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/basic_stream_descriptor.hpp>
+#include <boost/asio/post.hpp>
 #include <csignal>
 
 #include "common/net/asio_address.hpp"
@@ -47,7 +48,10 @@ struct Stream::Core : std::enable_shared_from_this<Core> {
       self->wire.received += bytes;
       if (error) self->state = error == asio::error::eof ? State::closed : State::reset;
       self->notify();
-      if (self->descriptor.is_open()) self->read_more();
+      // Asio tries a read at once. After the other streams have had their turn, that is more likely to find something.
+      asio::post(self->descriptor.get_executor(), [self] {
+        if (self->descriptor.is_open()) self->read_more();
+      });
     });
   }
 

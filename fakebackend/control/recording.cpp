@@ -8,6 +8,7 @@ namespace faultdrill::control {
 namespace {
 
 constexpr size_t kLongestPhaseName = 200;
+constexpr size_t kMostCalls = 1'000'000;
 
 RunInfo info_of(const Recording::Options& options, WallTime now) {
   return {.scenario = "serve",
@@ -86,6 +87,8 @@ void Recording::record_lag(Duration lag) {
 }
 
 Tokens Recording::begin_call(CallStart start) {
+  if (calls_.begun() == kMostCalls)
+    throw Rejection(409, fmt::format("the limit of {} calls in one history is reached; POST /reset", kMostCalls));
   const std::vector<size_t> positions = positions_of(start.route);
   if (start.route.empty() && positions.size() != 1)
     throw Rejection(400, fmt::format("there are {} routes, so the call needs \"route\"", positions.size()));

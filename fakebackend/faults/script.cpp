@@ -103,7 +103,8 @@ std::shared_ptr<const Step> ScriptRun::take(const Caller& caller, Time now, Rand
   if (const Duration wait = limiter_ ? limiter_->take(now) : 0s; wait > 0s) return throttled(wait);
   if (script_->steps.empty()) return nullptr;
   const std::string name = cursor_name(caller);
-  Cursor& cursor = cursors_[name];
+  Cursor* known = cursors_.find(name);
+  Cursor& cursor = known ? *known : cursors_.put(name, {}, 0, caller.intent != 0);
   if (cursor.taken == 0) cursor.first_backend = caller.backend;
   if (script_->backend == kFirstBackend && cursor.first_backend != caller.backend) return nullptr;
   const Step* step = step_at(name, cursor.taken++, random);
@@ -112,9 +113,9 @@ std::shared_ptr<const Step> ScriptRun::take(const Caller& caller, Time now, Rand
 
 bool ScriptRun::drops_unread(const Caller& caller) const {
   const std::string name = cursor_name(caller);
-  const auto cursor = cursors_.find(name);
+  const Cursor* cursor = cursors_.find(name);
   Random random = random_;
-  const Step* step = step_at(name, cursor == cursors_.end() ? 0 : cursor->second.taken, random);
+  const Step* step = step_at(name, cursor ? cursor->taken : 0, random);
   return step && step->drop && step->at == DropAt::request && !step->commit_after;
 }
 

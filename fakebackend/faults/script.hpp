@@ -1,11 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "common/history/events.hpp"
 #include "fakebackend/faults/step.hpp"
+#include "fakebackend/recent.hpp"
 
 namespace faultdrill {
 
@@ -24,6 +24,7 @@ struct Script {
   std::string backend;
   std::optional<RateLimiter::Options> rate_limit;
 
+  [[nodiscard]] bool empty() const { return steps.empty() && !rate_limit; }
   /// For people. Empty if the route is healthy.
   [[nodiscard]] std::string text() const;
   /// Whether an attempt can get anything but a whole 2xx response.
@@ -64,7 +65,7 @@ class ScriptRun {
   std::shared_ptr<const Script> script_;
   Random random_;
   std::optional<RateLimiter> limiter_;
-  std::unordered_map<std::string, Cursor> cursors_;
+  Recent<Cursor> cursors_{64 << 20};
 };
 
 }  // namespace faultdrill

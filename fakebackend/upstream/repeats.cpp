@@ -107,16 +107,17 @@ Repeats::Kind Repeats::compare(const Accepted& first, const Accepted& again, con
 
 Repeats::Kind Repeats::classify(const std::string& route, const std::string& key, const HttpMessage& request,
                                 const HttpMessage& answer) {
-  Writes& writes = by_route_[route];
-  const auto earlier = writes.by_key.find(key);
-  const bool is_repeat = earlier != writes.by_key.end();
-  if (has_replay_header(answer)) return is_repeat || key.empty() ? Kind::replay : Kind::replay_of_unseen;
+  LastTwo& last = by_route_[route];
+  std::string name = route + "\n" + key;
+  const Kept* first = by_route_and_key_.find(name);
+  if (has_replay_header(answer)) return first || key.empty() ? Kind::replay : Kind::replay_of_unseen;
   if (key.empty()) return Kind::fresh;
-  if (is_repeat) {
-    const Accepted& first = earlier->second;
-    return compare(first, read(request, answer), writes.latest == &first ? writes.before_latest : writes.latest);
-  }
-  writes.before_latest = std::exchange(writes.latest, &(writes.by_key[key] = read(request, answer)));
+  const auto accepted = std::make_shared<const Accepted>(read(request, answer));
+  if (first) return compare(**first, *accepted, (last.latest == *first ? last.before_latest : last.latest).get());
+  constexpr size_t kOverhead = 200;
+  size_t bytes = kOverhead;
+  for (const auto& [place, value] : accepted->values) bytes += place.size() + 2 * value.text.size() + kOverhead;
+  last.before_latest = std::exchange(last.latest, by_route_and_key_.put(std::move(name), accepted, bytes, false));
   return Kind::fresh;
 }
 

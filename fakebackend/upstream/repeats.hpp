@@ -1,9 +1,8 @@
 #pragma once
 
 #include <map>
-#include <unordered_map>
 
-#include "common/net/http.hpp"
+#include "fakebackend/ledger.hpp"
 
 namespace faultdrill {
 
@@ -29,17 +28,18 @@ class Repeats {
     std::map<std::string, Value> values;
     bool says_duplicate = false;
   };
-  struct Writes {
-    std::unordered_map<std::string, Accepted> by_key;
-    const Accepted* latest = nullptr;
-    const Accepted* before_latest = nullptr;
+  using Kept = std::shared_ptr<const Accepted>;
+  struct LastTwo {
+    Kept latest;
+    Kept before_latest;
   };
 
   static Accepted read(const HttpMessage& request, const HttpMessage& answer);
   /// `other` is the answer to a different write, or null.
   static Kind compare(const Accepted& first, const Accepted& again, const Accepted* other);
 
-  std::map<std::string, Writes> by_route_;
+  std::map<std::string, LastTwo> by_route_;
+  Recent<Kept> by_route_and_key_{kLedgerBudget};
 };
 
 }  // namespace faultdrill
