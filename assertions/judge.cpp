@@ -30,27 +30,35 @@ std::string_view unfired_phase(const Trial& trial) {
   return unfired == fired.end() ? "" : unfired->first;
 }
 
+/// A trial, with the grounds for doubt that all its checks share.
+struct Hearing {
+  Trial trial;
+  size_t untied = std::ranges::count(trial.index().untied(), trial.tool().name,
+                                     [](const Attempt* attempt) { return attempt->request->tool; });
+  std::string_view unfired = unfired_phase(trial);
+};
+
 /// Why a pass cannot be trusted, or nothing.
-std::string reason_for_doubt(const Trial& trial, const Judgement& judgement, const Check& check) {
+std::string reason_for_doubt(const Hearing& hearing, const Judgement& judgement, const Check& check) {
   if (judgement.end != RunEnd::complete) return "the run was cut short";
   if (!judgement.reason.empty()) return judgement.reason;
-  const Attempts& untied = trial.index().untied();
-  if (const auto count = std::ranges::count(untied, trial.tool().name,
-                                            [](const Attempt* attempt) { return attempt->request->tool; })) {
-    return fmt::format("{} could not be tied to a call; {}", counted(count, "attempt"),
+  const Trial& trial = hearing.trial;
+  if (hearing.untied > 0) {
+    return fmt::format("{} could not be tied to a call; {}", counted(hearing.untied, "attempt"),
                        trial.info().recording ? "alike calls overlap, and the stack does not pass traceparent on"
                                               : "put {{token}} in an argument that reaches the backend");
   }
   if (check.basis != Basis::attempts && !trial.set_aside().empty())
     return "the stack answered recorded calls from memory; give the tool arguments with {{token}}";
-  const std::string_view phase = check.basis == Basis::breaker ? "" : unfired_phase(trial);
+  const std::string_view phase = check.basis == Basis::breaker ? "" : hearing.unfired;
   return phase.empty() ? "" : fmt::format("the fault never fired in the phase \"{}\"", phase);
 }
 
-CheckResult run_check(const Check& check, const Trial& trial, const Judgement& judgement) {
+CheckResult run_check(const Check& check, const Hearing& hearing, const Judgement& judgement) {
+  const Trial& trial = hearing.trial;
   CheckResult result{.summary = std::string(why_skipped(check, trial.info(), trial.tool()))};
   if (result.summary.empty()) result = check.judge(trial);
-  std::string doubt = result.verdict == Verdict::skipped ? "" : reason_for_doubt(trial, judgement, check);
+  std::string doubt = result.verdict == Verdict::skipped ? "" : reason_for_doubt(hearing, judgement, check);
   // A call whose attempts went untied looks like one that was rejected.
   // In a replay, it may also have had only some of them tied.
   const bool may_be_misled = trial.index().untied().empty()
@@ -61,6 +69,7 @@ CheckResult run_check(const Check& check, const Trial& trial, const Judgement& j
     result.summary = std::move(doubt);
     result.findings.clear();
     result.weight = 0;
+    result.is_within_noise = false;
     if (!trial.index().untied().empty()) result.passes = 0;
   }
   doubt = upstream_doubt(trial.index().history(), check.name, trial.tool().name, result.verdict);
@@ -112,20 +121,20 @@ Judgement judge(const History& history, const std::vector<std::string>& only, bo
   const Index index(history);
   judgement.replayed = replayed_calls(history);
   if (std::string note = describe_unarrived(index); !note.empty()) judgement.notes.push_back(std::move(note));
-  std::vector<Trial> trials;
+  std::vector<Hearing> hearings;
   if (ended.state != RunEnd::skipped) {
-    for (const ToolInfo* tool : tools_on_trial(index)) trials.emplace_back(index, *tool);
+    for (const ToolInfo* tool : tools_on_trial(index)) hearings.push_back({Trial(index, *tool)});
   }
   for (const std::string& name : history.info().checks) {
     if (!only.empty() && std::ranges::count(only, name) == 0) continue;
     const Check* check = find_check(name);
     if (ended.state == RunEnd::skipped) {
       judgement.checks.push_back({name, history.info().tool, Verdict::skipped, judgement.reason});
-    } else if (!check || trials.empty()) {
+    } else if (!check || hearings.empty()) {
       judgement.checks.push_back(
           {name, "", Verdict::inconclusive, check ? "no call was made" : "this release has no such check"});
     } else {
-      for (const Trial& trial : trials) judgement.checks.push_back(run_check(*check, trial, judgement));
+      for (const Hearing& hearing : hearings) judgement.checks.push_back(run_check(*check, hearing, judgement));
     }
   }
   if (ended.state == RunEnd::interrupted || ended.state == RunEnd::error) judgement.verdict = Verdict::inconclusive;

@@ -29,6 +29,12 @@ void Tally::doubt(const Call& call, std::string reason) {
   doubted_calls_.push_back({call.sent->line, std::move(reason)});
 }
 
+void Tally::doubt_for_noise(std::string measurement, const Call* call) {
+  doubt_is_noise_ |= doubt_.empty();
+  measurement += ", which is within this machine's noise";
+  call ? doubt(*call, std::move(measurement)) : doubt(std::move(measurement));
+}
+
 CheckResult Tally::conclude(std::string if_passed, std::string if_nothing_judged) {
   CheckResult result{
       .verdict = Verdict::inconclusive, .findings = findings_, .passes = passes_, .doubts = doubted_calls_};
@@ -37,6 +43,7 @@ CheckResult Tally::conclude(std::string if_passed, std::string if_nothing_judged
     result.summary = findings_.front().observed;
   } else if (!doubt_.empty() || passes_ == 0) {
     result.summary = doubt_.empty() ? std::move(if_nothing_judged) : doubt_;
+    result.is_within_noise = doubt_is_noise_;
   } else {
     result.verdict = Verdict::pass;
     result.summary = std::move(if_passed);

@@ -20,6 +20,8 @@ class Tally {
   /// Something that should have been judged could not be.
   void doubt(std::string reason);
   void doubt(const Call& call, std::string reason);
+  /// The same, where a quieter machine might settle it.
+  void doubt_for_noise(std::string measurement, const Call* call = nullptr);
 
   /// In place of the number of passes, as CheckResult::weight.
   void weigh(double weight) { weight_ = weight; }
@@ -31,6 +33,7 @@ class Tally {
   size_t passes_ = 0;
   std::vector<Finding> findings_;
   std::string doubt_;
+  bool doubt_is_noise_ = false;
   std::vector<Doubt> doubted_calls_;
   std::optional<double> weight_;
 };

@@ -57,6 +57,8 @@ struct CheckResult {
   /// How many things passed, and the calls in doubt, whatever the verdict.
   size_t passes = 0;
   std::vector<Doubt> doubts;
+  /// It is inconclusive only because the machine was too busy to measure it.
+  bool is_within_noise = false;
 
   /// A failure that is shown, but does not fail the run.
   [[nodiscard]] bool is_accepted() const { return verdict == Verdict::fail && !known.empty(); }

@@ -9,7 +9,7 @@ from harness import FAULTDRILL, SERVER_CORE, medians, pinned, prepare, saved, sc
 
 STACK = {
     "stack": {"policy": {"deadline": "5s", "idempotency_key": True,
-                         "retry": {"attempts": 3, "backoff": "10ms", "writes": "with-key"}},
+                         "retry": {"attempts": 3, "backoff": "10ms"}},
               "protocol": "http"},
     "tools": {"get_invoice": {"backend": "GET /invoices/{id}"},
               "send_invoice": {"backend": "POST /invoices/{id}/sends"}}}

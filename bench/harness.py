@@ -1,6 +1,8 @@
 """Starts pinned programs, loads them with wrk, and reads what they used."""
 
 import contextlib
+import http.client
+import json
 import os
 import re
 import resource
@@ -12,6 +14,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 FAULTDRILL = os.environ.get("FAULTDRILL", str(ROOT / "build/faultdrill"))
@@ -53,6 +56,17 @@ def answers(port: int) -> bool:
         client.sendall(b"GET /invoices/42 HTTP/1.1\r\nHost: localhost\r\n\r\n")
         return client.recv(12) == b"HTTP/1.1 200"
     return False
+
+
+def ask(port: int, request: str, body: object = None) -> dict[str, Any]:
+    """`request` is a method and a path. Raises unless the answer is a 2xx."""
+    method, path = request.split(" ")
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as client:
+        client.request(method, path, None if body is None else json.dumps(body))
+        response = client.getresponse()
+        text = response.read()
+    assert response.status < 300, f"{request}: {response.status} {text!r}"
+    return dict(json.loads(text or "{}"))
 
 
 @dataclass

@@ -67,13 +67,17 @@ def posts() -> None:
         nginx=lambda: rate_of(lambda *at: servers.nginx(*at, *prefixes), POSTS)))
 
 
-def hold(connections: int) -> None:
+def hold(connections: int, spread: bool) -> None:
+    """With `spread`, the first requests come 1 ms apart; otherwise as fast as wrk can send."""
     seconds = 6
+    script = f"""wrk.path = "/held"
+                 local sent = 0
+                 delay = function() sent = sent + 1; return sent < {connections * spread} and sent or 0 end"""
     route = {"match": "GET /held", "script": {"delay": "1s", "times": "forever"}}
     port = free_port()
     with scratch() as folder:
         with serving(servers.faultdrill(folder, port, route), port) as server:
-            load = wrk(port, "-s", saved(folder / "load.lua", 'wrk.path = "/held"'),
+            load = wrk(port, "-s", saved(folder / "load.lua", script),
                        connections=connections, seconds=seconds)
             megabytes = server.megabytes()
         events = [json.loads(line) for line in (folder / "out/serve.jsonl").open()]
@@ -81,14 +85,16 @@ def hold(connections: int) -> None:
     late = [abs(event["t"] - due[event["request"]]) / 1000 for event in events
             if event.get("status") and event["request"] in due]
     # An answer in the last second would have to come in no time at all.
-    print(f"{connections} connections: {load.answers} answers of {connections * (seconds - 1)},",
+    print(f"{connections} connections, {'spread' if spread else 'at once'}:",
+          f"{load.answers} answers of {connections * (seconds - 1)},",
           f"{megabytes:.0f} MB; 99% of delays end within",
           f"{statistics.quantiles(late, n=100)[98]:.2f} ms of their time")
 
 
 def held() -> None:
-    hold(5000)
-    hold(1000)
+    hold(5000, spread=False)
+    hold(1000, spread=True)
+    hold(1000, spread=False)
 
 
 def time_to_ready(start: Start) -> float:

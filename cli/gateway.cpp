@@ -45,8 +45,9 @@ ExitCode gateway_command(const GatewayArguments& arguments, Interrupt& interrupt
   Loop loop;
   const Fillings fillings = [](std::string_view name) { return environment_filling(name).value_or(Filling{"."}); };
   const std::filesystem::path folder = std::filesystem::path(arguments.stack_file).parent_path();
-  const auto report = [](std::string_view trouble) { fmt::print(stderr, "{}\n", trouble); };
-  gateway::Gateway server({loop, fillings, folder, report}, options, {arguments.host, arguments.port}, backends,
+  
+  loop.bear_descriptor_shortage(warn);
+  gateway::Gateway server({loop, fillings, folder, warn}, options, {arguments.host, arguments.port}, backends,
                           Random(seed_or_random(arguments.seed)));
   const Task<> following = policies.follow(loop, server);
   print(fmt::format("gateway {}{}\n", server.address().url(), options.speaks_mcp ? "/mcp" : ""));

@@ -269,7 +269,7 @@ ExitCode run_program(int count, char** words) {
     fmt::print(stderr, "{}", app.help());
     return ExitCode::could_not_run;
   }
-  raise_descriptor_limit();
+  prepare_for_limits();
   Interrupt interrupt;
   // Reading histories has nothing to clean up, so a signal may simply end it.
   std::optional<SignalWatch> watch;

@@ -60,6 +60,8 @@ void print(std::string_view text) {
   if (!written && errno != EPIPE) fail_on_file("write to", "standard output");
 }
 
+void warn(std::string_view trouble) { fmt::print(stderr, "warning: {}\n", trouble); }
+
 void prepare_outputs(const OutputArguments& output) {
   for (const ReportFile& file : report_files(output)) {
     if (file.path != kStandardOutput) write_file(file.path, "");
@@ -85,7 +87,7 @@ ExitCode deliver(const Report& report, const OutputArguments& output) {
     }
   }
   if (!tolerates_doubt(output) || !report.is_only_in_doubt()) return exit_code(report);
-  fmt::print(stderr, "warning: the verdict is inconclusive, and --inconclusive warn lets it through\n");
+  warn("the verdict is inconclusive, and --inconclusive warn lets it through");
   return ExitCode::pass;
 }
 

@@ -16,6 +16,8 @@ inline constexpr std::string_view kStandardOutput = "-";
 Style style_for(std::FILE* stream);
 /// Throws Error if standard output cannot take it.
 void print(std::string_view text);
+/// A line on standard error.
+void warn(std::string_view trouble);
 
 /// Throws Error now if a report could not be written later, and leaves no earlier run's report to be mistaken for it.
 void prepare_outputs(const OutputArguments& output);

@@ -7,7 +7,8 @@
 
 namespace faultdrill {
 
-void raise_descriptor_limit() {
+void prepare_for_limits() {
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   constexpr rlim_t kEnough = 1 << 20;
   rlimit limit{};
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;

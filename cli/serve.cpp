@@ -44,6 +44,7 @@ ExitCode serve_command(const ServeArguments& arguments, Interrupt& interrupt) {
           {std::move(file), {arguments.host, arguments.port, arguments.tls}, seed, arguments.out, std::move(upstreams)},
       .control = {{arguments.control_host, arguments.control_port}, arguments.control_token, arguments.allowed_hosts},
       .report = verdict_json,
+      .on_trouble = warn,
       .on_listening = [&](const Address& backend, const Address& control) {
         const std::string trust = backend.tls ? fmt::format("ca {}\n", backend.ca_file) : "";
         print(fmt::format("backend {}\ncontrol {}\nseed {}\n{}", backend.url(), control.url(), seed, trust));

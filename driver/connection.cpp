@@ -111,7 +111,7 @@ Task<Reply> Connection::call_over_http(HttpMessage request) {
   for (const auto& [name, value] : response.headers) {
     // Cache-Control's stale-if-error says what may happen, not what did.
     if (!equal_ignoring_case(name, "Cache-Control") && !equal_ignoring_case(name, "Date"))
-      reply.details += fmt::format("{}: {}\n", name, value);
+      reply.details.append(name).append(": ").append(value).append("\n");
   }
   co_return reply;
 }

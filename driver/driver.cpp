@@ -9,8 +9,6 @@ namespace faultdrill {
 namespace {
 
 constexpr size_t kExcerpt = 400;
-/// Patterns see this much of a result.
-constexpr size_t kMostMatched = 64 << 10;
 
 /// Long enough past the deadline that a miss is beyond doubt.
 Duration patience_for(Duration deadline) { return scaled(deadline, 1.1) + 1500ms; }
@@ -105,15 +103,13 @@ Task<Reply> Driver::await_reply(const ToolOptions& tool, Id intent, const Manner
 
 Driver::Result Driver::record(Id call, Id intent, const Reply& reply) {
   const std::string whole = reply.text + "\n" + reply.details;
-  const std::string_view matched = std::string_view(whole).substr(0, kMostMatched);
   const bool is_success = reply.outcome == Outcome::success;
-  const bool says_failure = is_success && patterns_.failure.found_in(matched);
-  const bool failed = !is_success || says_failure;
+  const Meaning meaning = meanings_.of(whole, is_success, intents_[intent].tokens);
   Result result{.intent = intent,
                 .outcome = reply.outcome,
-                .succeeded = !failed,
-                .do_not_retry = failed && patterns_.do_not_retry.found_in(matched),
-                .stated_wait = failed ? stated_wait(matched) : std::nullopt,
+                .succeeded = is_success && !meaning.says_failure,
+                .do_not_retry = meaning.do_not_retry,
+                .stated_wait = meaning.stated_wait,
                 .status = reply.status,
                 .excerpt = secrets_.excerpt(trim(reply.text), kExcerpt),
                 .then = reply.then};
@@ -123,10 +119,10 @@ Driver::Result Driver::record(Id call, Id intent, const Reply& reply) {
       CallEnded{.call = call,
                 .outcome = reply.outcome,
                 .status = reply.status,
-                .says_failure = says_failure,
+                .says_failure = meaning.says_failure,
                 .do_not_retry = result.do_not_retry,
-                .unknown_outcome = patterns_.unknown_outcome.found_in(matched),
-                .fallback = is_success && patterns_.fallback.found_in(matched),
+                .unknown_outcome = meaning.unknown_outcome,
+                .fallback = meaning.fallback,
                 .has_retry_after = reply.has_retry_after,
                 .markers = markers,
                 .shape = secrets_.digest(without_token(has_text ? reply.text : whole, intents_[intent].tokens)),

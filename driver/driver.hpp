@@ -2,6 +2,7 @@
 
 #include "common/history/recorder.hpp"
 #include "driver/connection.hpp"
+#include "driver/meanings.hpp"
 #include "driver/model/result_reader.hpp"
 
 namespace faultdrill {
@@ -55,6 +56,7 @@ class Driver {
   IntentTable& intents_;
   const Secrets& secrets_;
   const Patterns& patterns_;
+  Meanings meanings_{patterns_};
   model::ResultReader reader_{recorder_.history(), patterns_};
   Connection* connection_ = nullptr;
   Id calls_ = 0;

@@ -5,6 +5,8 @@
 namespace faultdrill {
 namespace {
 
+/// Each answer to a server's own request takes a connection.
+constexpr size_t kMostOpenAnswers = 256;
 constexpr std::string_view kSession = "Mcp-Session-Id";
 
 bool is_event_stream(const HttpMessage& response) { return response.has_content_type("text/event-stream"); }
@@ -58,7 +60,7 @@ bool McpHttp::read_events(Reading& reading, const HttpMessage& response) {
       reading.response = std::move(message);
       return true;
     }
-    if (message.contains("method") && message.contains("id"))
+    if (message.contains("method") && message.contains("id") && side_messages_.size() < kMostOpenAnswers)
       side_messages_.add(notify(answer_to_server(message), reading.headers));
   }
   return false;

@@ -6,6 +6,7 @@
 namespace faultdrill {
 namespace {
 
+constexpr size_t kMostUnreadAnswers = 1 << 20;
 const std::string kClosed = "the stack closed its stdout";
 
 }  // namespace
@@ -52,7 +53,11 @@ void McpStdio::receive(std::string_view line) {
   const Json message = parse_json(line);
   if (message.is_discarded()) return receive_unreadable(line);
   if (!message.is_object() || !message.contains("id")) return;
-  if (message.contains("method")) return send(answer_to_server(message));
+  if (message.contains("method")) {
+    // A server that asks without reading the answers would fill the memory.
+    if (to_server_.unsent() < kMostUnreadAnswers) send(answer_to_server(message));
+    return;
+  }
   if (!message.contains("result") && !message.contains("error")) return;
   // An error with no id can only be placed if one request is waiting.
   const bool is_anonymous = message["id"].is_null() && waiting_.size() == 1;

@@ -10,8 +10,8 @@ class Pacer {
   /// It starts full at `now`.
   Pacer(const Promises& promises, Time now);
 
-  /// When the next call may go.
-  [[nodiscard]] Time next() const { return paid_until_ - credit_; }
+  /// When the next call may go. With no promised rate, that is at any time.
+  [[nodiscard]] Time next() const { return cost_ == 0s ? Time() : paid_until_ - credit_; }
   /// A call takes room for all its promised attempts, and gives back what it did not use.
   void reserve(Time now) { paid_until_ = std::max(paid_until_, now) + cost_ * reserved_; }
   void settle(size_t attempts) {

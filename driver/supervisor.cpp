@@ -41,7 +41,7 @@ void keep_only(std::array<int, 5> descriptors) {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
-  std::ignore = std::signal(SIGPIPE, SIG_DFL);
+  for (const int ignored : {SIGPIPE, SIGXFSZ}) std::ignore = std::signal(ignored, SIG_DFL);
   environ = plan.environment;
   if (chdir(plan.folder) == 0) execvp(plan.arguments[0], plan.arguments);
   for (const char* part :

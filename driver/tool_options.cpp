@@ -35,7 +35,9 @@ HttpMessage ToolOptions::render_request(const Tokens& tokens) const {
     const Json& value = json_at(values, name.substr(name.find('.') + 1));
     return Filling{json_text(value), !value.is_string() && !value.is_null()};
   };
-  const RoutePattern pattern(scalar_node(route.render(fillings)));
+  std::optional<RoutePattern> rendered;
+  if (std::string text = route.render(fillings); text != called_on.text()) rendered.emplace(scalar_node(std::move(text)));
+  const RoutePattern& pattern = rendered ? *rendered : called_on;
   RoutePattern::Filled filled = pattern.fill(values);
   HttpMessage request{.method = pattern.method(),
                       .target = std::move(filled.target),

@@ -4,6 +4,7 @@ namespace faultdrill {
 namespace {
 
 constexpr int kMostIntents = 10'000'000;
+constexpr int kLateCallsInTurn = 8;
 
 struct Progress {
   std::optional<Until> until;
@@ -113,8 +114,10 @@ Task<bool> send_traffic(Loop& loop, const Traffic& traffic, TaskGroup& in_flight
     if (!traffic.exceeds_limits) due = std::max(due, hooks.not_before());
     if (is_over()) break;
     const Time end = sent == 0 ? kForever : hooks.end();
+    const Time now = loop.now();
+    const bool is_catching_up = traffic.rate && due <= now && sent % kLateCallsInTurn != 0;
     // Never a past time, which would go before the answers that are waiting, and open calls without end.
-    co_await sleep_until(loop, std::max(loop.now(), std::min(due, end)));
+    if (!is_catching_up) co_await sleep_until(loop, std::max(now, std::min(due, end)));
     if (is_over() || due >= end) break;
     if (traffic.rate) scheduled = due;
     calls.add(follow(hooks.pursue(sent, scheduled), progress));

@@ -103,8 +103,8 @@ Task<> Backend::handle(HttpExchange& exchange, std::string_view backend) {
                          .intent = tied.intent,
                          .role = tied.role,
                          .tie = tied.tie,
-                         .backend = backend,
-                         .upstream = upstreams_.contains(backend)};
+                         .upstream = upstreams_.contains(backend),
+ .backend = backend};
   if (tied.role == Role::unrouted) {
     const std::string nearest = router_.nearest_route(request);
     arrived.note = nearest;

@@ -1,1 +1,1 @@
-faultdrill_folder(gateway PUBLIC faultdrill_config faultdrill_net PRIVATE Boost::headers)
+faultdrill_folder(gateway PUBLIC faultdrill_config faultdrill_net)

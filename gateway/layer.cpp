@@ -41,9 +41,7 @@ const Policy& Layer::policy_for(const Tool& tool) const {
   return place < rules.size() ? rules[place].policy : policy;
 }
 
-void Layer::assume(std::string assumption) {
-  if (std::ranges::count(assumptions, assumption) == 0) assumptions.push_back(std::move(assumption));
-}
+
 
 Next with_layers(const Next& send, const Context& context, const std::vector<Layer>& layers) {
   Next next = send;

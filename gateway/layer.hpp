@@ -30,8 +30,7 @@ struct Layer {
   /// The place of the rule that takes the request, or the number of rules.
   [[nodiscard]] size_t rule_for(const Tool& tool, std::string_view method, std::string_view target) const;
   [[nodiscard]] const Policy& policy_for(const Tool& tool) const;
-  /// Adds it unless it is there.
-  void assume(std::string assumption);
+  void assume(std::string_view assumption) { add_once(assumptions, assumption); }
 };
 
 /// Wraps `send` in the layers, the first of which is the outermost.

@@ -13,10 +13,6 @@
 namespace faultdrill {
 namespace {
 
-void add_once(std::vector<std::string>& texts, const std::string& text) {
-  if (!text.empty() && std::ranges::count(texts, text) == 0) texts.push_back(text);
-}
-
 /// As in `shard 2/4`, or nothing if the report is of the whole run.
 std::string lone_shard(const Report& report) {
   if (report.runs().empty()) return "";

@@ -20,6 +20,7 @@ Judgement judge_so_far(const control::Snapshot& snapshot, const std::vector<std:
 control::Totals serve(const ServeOptions& options, Interrupt& interrupt) {
   options.control.require_safe();
   Loop loop;
+  loop.bear_descriptor_shortage(options.on_trouble);
   control::Sessions sessions(loop, options.backend);
   {
     control::Api api(loop, sessions, [&](const control::Snapshot& snapshot, const std::vector<std::string>& only) {

@@ -12,6 +12,7 @@ struct ServeOptions {
   control::Access control;
   /// The body of a verdict. It is called off the loop's thread.
   std::function<std::string(Judgement)> report;
+  std::function<void(std::string_view)> on_trouble;
   std::function<void(const Address& backend, const Address& control)> on_listening;
 };
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "assertions/noise.hpp"
 #include "runner/job_run.hpp"
 #include "runner/safety_gate.hpp"
 #include "runner/workers.hpp"
@@ -15,7 +14,7 @@ bool may_do_better_alone(const JobResult& result, const StackFile& stack) {
   if (result.failed_to_start) return true;
   // A second try would replace a failure's proof, or the history of writes that an upstream still holds.
   return result.judgement.verdict == Verdict::inconclusive && stack.backend.upstreams.empty() &&
-         std::ranges::any_of(result.judgement.checks, is_within_noise);
+         std::ranges::any_of(result.judgement.checks, &CheckResult::is_within_noise);
 }
 
 class Suite {

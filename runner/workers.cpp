@@ -8,16 +8,17 @@ namespace faultdrill {
 size_t worker_count(const StackFile& stack, const RunOptions& options) {
   constexpr size_t kJobsForEachCore = 16;
   constexpr size_t kMostJobs = 64;
+  constexpr size_t kDescriptorsForEachJob = 128;
   // A sandbox is seldom built for load.
   constexpr size_t kJobsOnOneUpstream = 8;
   constexpr size_t kMemoryForEachJob = size_t{512} << 20;
   if (stack.has_fixed_address()) return 1;
   if (options.jobs != 0) return options.jobs;
-  if (!stack.backend.upstreams.empty()) return kJobsOnOneUpstream;
-  if (stack.gateway && !options.real_time) return processor_count();
+  const size_t most = std::clamp<size_t>(descriptor_limit() / kDescriptorsForEachJob, 1, kMostJobs);
+  if (!stack.backend.upstreams.empty()) return std::min(most, kJobsOnOneUpstream);
+  if (stack.gateway && !options.real_time) return std::min<size_t>(most, processor_count());
   // Scenarios mostly wait, so memory runs out before the processors do.
-  return std::clamp<size_t>(std::min(kJobsForEachCore * processor_count(), memory_bytes() / kMemoryForEachJob), 2,
-                            kMostJobs);
+  return std::min({most, kJobsForEachCore * processor_count(), std::max<size_t>(2, memory_bytes() / kMemoryForEachJob)});
 }
 
 void side_by_side(size_t count, size_t workers, const std::function<void(size_t)>& work) {

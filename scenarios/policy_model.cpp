@@ -8,10 +8,6 @@
 namespace faultdrill {
 namespace {
 
-void add_once(std::vector<std::string>& all, std::string line) {
-  if (std::ranges::count(all, line) == 0) all.push_back(std::move(line));
-}
-
 ModelInfo::WorstCase worst_case(const std::vector<gateway::Layer>& layers, const gateway::Tool& tool) {
   const gateway::Cost cost = gateway::cost_of(layers, tool);
   ModelInfo::WorstCase worst{tool.name, std::max(1, cost.whole_attempts())};

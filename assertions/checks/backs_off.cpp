@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "assertions/checks.hpp"
-#include "assertions/noise.hpp"
 #include "assertions/retries.hpp"
 #include "assertions/sample.hpp"
 #include "assertions/tally.hpp"
@@ -87,7 +86,7 @@ void judge_jitter(Tally& tally, const Trial& trial, const Waits& waits) {
                            counted(positions[0].size(), "call")));
   } else if (!trial.healthy_durations().empty() &&
              widest < std::min(beyond_doubt, 2 * Sample(trial.healthy_durations()).spread())) {
-    tally.doubt(within_noise("the waits vary by " + describe(widest)));
+    tally.doubt_for_noise("the waits vary by " + describe(widest));
   }
 }
 

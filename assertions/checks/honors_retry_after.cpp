@@ -1,5 +1,4 @@
 #include "assertions/checks.hpp"
-#include "assertions/noise.hpp"
 #include "assertions/retries.hpp"
 #include "assertions/tally.hpp"
 
@@ -43,7 +42,7 @@ CheckResult judge_honors_retry_after(const Trial& trial) {
         // Timers round, and clocks are cached.
         const bool is_early = retry && retry->start() - sent < scaled(response.retry_after, 0.99) - 30ms;
         if (is_early && may_have_gone_unread(trial, told, *retry)) {
-          tally.doubt(*call, within_noise("the stack may have timed out before it read Retry-After"));
+          tally.doubt_for_noise("the stack may have timed out before it read Retry-After", call);
         } else if (is_early) {
           tally.fail(*call->intent, "no retry before the time that Retry-After states",
                      fmt::format("retried after {}, although the {} said {} ({})", describe(retry->start() - sent),

@@ -1,5 +1,4 @@
 #include "assertions/checks.hpp"
-#include "assertions/noise.hpp"
 #include "assertions/tally.hpp"
 
 namespace faultdrill {
@@ -24,8 +23,8 @@ CheckResult judge_meets_deadline(const Trial& trial) {
       tally.fail(*call, expected,
                  call->answered() ? "an answer after " + describe(call->duration()) : describe_answer(*call));
     } else {
-      tally.doubt(*call, within_noise(
-                             fmt::format("a call took {} against {}", describe(call->duration()), describe(deadline))));
+      tally.doubt_for_noise(
+                             fmt::format("a call took {} against {}", describe(call->duration()), describe(deadline)), call);
     }
   }
   tally.weigh(to_seconds(longest));

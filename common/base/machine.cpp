@@ -13,6 +13,8 @@ int processor_count() {
   return count;
 }
 
+size_t descriptor_limit() { return static_cast<size_t>(sysconf(_SC_OPEN_MAX)); }
+
 size_t memory_bytes() {
   return static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
 }

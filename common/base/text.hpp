@@ -19,6 +19,8 @@ inline bool equal_ignoring_case(std::string_view left, std::string_view right) {
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// Adds a text to the list, unless it is there or is empty.
+void add_once(std::vector<std::string>& texts, std::string_view text);
 void replace_all(std::string& text, std::string_view from, std::string_view to);
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 

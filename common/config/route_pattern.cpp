@@ -34,6 +34,7 @@ bool match_piece(const Piece& piece, std::string_view text, Pairs& parameters) {
 // Colons and the like mean something to servers, so literal text is escaped only where it must be.
 std::string literal_in_path(std::string_view literal) {
   std::string text = percent_encoded(literal);
+  if (text.size() == literal.size()) return text;
   for (const std::string_view kept : {":", "@", "$", ",", ";", "=", "(", ")", "'", "!", "+"}) {
     replace_all(text, percent_encoded(kept), kept);
   }

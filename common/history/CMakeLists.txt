@@ -1,1 +1,1 @@
-faultdrill_folder(history PUBLIC faultdrill_config PRIVATE simdjson::simdjson OpenSSL::Crypto Boost::headers)
+faultdrill_folder(history PUBLIC faultdrill_config PRIVATE simdjson::simdjson OpenSSL::Crypto)

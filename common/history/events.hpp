@@ -190,6 +190,8 @@ struct RequestArrived : Event {
   Id intent = 0;
   Role role{};
   Tie tie{};
+  /// Whether its backend has an upstream.
+  bool upstream = false;
   std::string_view backend;
   std::string_view tool;
   std::string_view method;
@@ -201,8 +203,6 @@ struct RequestArrived : Event {
   Digest payload = 0;
   Digest key = 0;
   Digest credentials = 0;
-  /// Whether its backend has an upstream.
-  bool upstream = false;
 
   void fields(auto& visit) {
     visit("id", id);
@@ -233,13 +233,13 @@ struct ResponseEnded : Event {
   Ending ending{};
   /// The stored answer to an idempotency key.
   bool replayed = false;
+  /// The answer was a stream, and a fault kept some of its events back.
+  bool cut_stream = false;
   /// How long before this event the headers were sent.
   Duration since_head{};
   /// The wait that the headers asked for, from when they were sent, and its form.
   Duration retry_after{};
   std::string_view retry_form;
-  /// The answer was a stream, and a fault kept some of its events back.
-  bool cut_stream = false;
 
   void fields(auto& visit) {
     visit("request", request);

@@ -1,17 +1,17 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <memory_resource>
 #include <tuple>
 #include <unordered_set>
 
+#include "common/base/chunks.hpp"
 #include "common/history/events.hpp"
 #include "common/history/run_info.hpp"
 
 namespace faultdrill {
 
-/// Owns the text that events point to. Short texts are kept once.
+/// Owns the text that events point to. Texts that keep coming, such as names and notes, are mostly kept once.
 class StringPool {
  public:
   std::string_view keep(std::string_view text);
@@ -19,14 +19,15 @@ class StringPool {
  private:
   std::unique_ptr<std::pmr::monotonic_buffer_resource> memory_ =
       std::make_unique<std::pmr::monotonic_buffer_resource>();
-  std::unordered_set<std::string_view> known_;
+  /// The latest text with each hash.
+  std::vector<std::string_view> latest_ = std::vector<std::string_view>(1024);
 };
 
 /// All that the driver and the backend saw in one run of one scenario. Events keep their addresses.
 class History {
  public:
   template <typename... Events>
-  using Lists = std::tuple<std::deque<Events>...>;
+  using Lists = std::tuple<Chunks<Events>...>;
   using EventLists =
       Lists<RequestArrived, ResponseEnded, CallSent, CallEnded, IntentMade, Committed, TurnEnded, PhaseStarted,
             StackStarted, SwitchSet, Lagged, ClockSkipped, ClockHeld, UpstreamDoubted, RunEnded>;
@@ -36,8 +37,8 @@ class History {
   [[nodiscard]] const RunInfo& info() const { return info_; }
   /// In the order in which they happened.
   template <typename Kind>
-  [[nodiscard]] const std::deque<Kind>& all() const {
-    return std::get<std::deque<Kind>>(lists_);
+  [[nodiscard]] const Chunks<Kind>& all() const {
+    return std::get<Chunks<Kind>>(lists_);
   }
   /// Null if the history was cut short.
   [[nodiscard]] const RunEnded* end() const { return all<RunEnded>().empty() ? nullptr : &all<RunEnded>().back(); }
@@ -53,7 +54,7 @@ class History {
     if constexpr (std::is_same_v<Kind, IntentMade>) event.arguments = {};
     event.fields(keep);
     last_time_ = event.t;
-    std::get<std::deque<Kind>>(lists_).push_back(event);
+    std::get<Chunks<Kind>>(lists_).push_back(event);
   }
 
  private:

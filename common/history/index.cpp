@@ -1,6 +1,7 @@
 #include "common/history/index.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace faultdrill {
 
@@ -12,7 +13,7 @@ std::string Attempt::failure_kind() const {
 
 Time Attempt::settled() const { return call ? std::clamp(call->end(), start(), end()) : end(); }
 
-bool Call::faulted() const { return std::ranges::any_of(attempts, &Attempt::faulted); }
+
 
 bool Call::has_successful_attempt() const { return std::ranges::any_of(attempts, &Attempt::succeeded); }
 
@@ -35,6 +36,7 @@ Index::Index(const History& history) : history_(history) {
   for (const CallEnded& ended : history.all<CallEnded>()) calls_[ended.call - 1].ended = &ended;
   add_requests();
   set_aside_background_requests();
+  for (Call& call : calls_) call.is_faulted = std::ranges::any_of(call.attempts, &Attempt::faulted);
 }
 
 void Index::add_intents() {
@@ -77,6 +79,7 @@ void Index::set_aside_background_requests() {
     const Tie tie = attempt.request->tie;
     return attempt.request->role == Role::attempt && (tie == Tie::none || tie == Tie::alone);
   };
+  if (intents_.empty()) return untied_.clear();
   if (std::ranges::none_of(requests_, is_guess)) return;
   std::unordered_set<std::string_view> tools_with_tokens;
   std::unordered_set<std::string_view> paths;
@@ -88,7 +91,7 @@ void Index::set_aside_background_requests() {
     recognised.insert(attempt.call);
   }
   const auto is_background = [&](const Attempt* attempt) {
-    if (intents_.empty() || attempt->request->line < intents_.front().made->line) return true;
+    if (attempt->request->line < intents_.front().made->line) return true;
     // A recorded call has no token, and the stack may change its values beyond recognition.
     const Call* call = attempt->call;
     if (call && call->intent->made->recorded != 0 && !recognised.contains(call)) return false;

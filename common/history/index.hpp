@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "common/base/url.hpp"
@@ -43,6 +42,8 @@ struct Call {
   const CallEnded* ended = nullptr;
   const Intent* intent = nullptr;
   Attempts attempts;
+  /// Whether one of them met a scripted step. Most checks ask it of every call, so the index works it out once.
+  bool is_faulted = false;
 
   [[nodiscard]] Time start() const { return sent->t; }
   [[nodiscard]] Time end() const { return ended ? ended->t : kForever; }
@@ -63,7 +64,7 @@ struct Call {
   }
   /// Answered without a request to the backend.
   [[nodiscard]] bool rejected() const { return answered() && attempts.empty(); }
-  [[nodiscard]] bool faulted() const;
+  [[nodiscard]] bool faulted() const { return is_faulted; }
   [[nodiscard]] bool has_successful_attempt() const;
   /// It reached the backend, and the caller got the success.
   [[nodiscard]] bool worked() const { return claims_success() && has_successful_attempt(); }
@@ -105,11 +106,11 @@ class Index {
   Index& operator=(const Index&) = delete;
 
   [[nodiscard]] const History& history() const { return history_; }
-  [[nodiscard]] const std::deque<Phase>& phases() const { return phases_; }
-  [[nodiscard]] const std::deque<Intent>& intents() const { return intents_; }
-  [[nodiscard]] const std::deque<Call>& calls() const { return calls_; }
+  [[nodiscard]] const Chunks<Phase>& phases() const { return phases_; }
+  [[nodiscard]] const Chunks<Intent>& intents() const { return intents_; }
+  [[nodiscard]] const Chunks<Call>& calls() const { return calls_; }
   /// Every request, in any role; a request's id less 1 is its position.
-  [[nodiscard]] const std::deque<Attempt>& requests() const { return requests_; }
+  [[nodiscard]] const Chunks<Attempt>& requests() const { return requests_; }
   /// Attempts that could not be tied to a call.
   [[nodiscard]] const Attempts& untied() const { return untied_; }
 
@@ -119,10 +120,10 @@ class Index {
   void set_aside_background_requests();
 
   const History& history_;
-  std::deque<Phase> phases_;
-  std::deque<Intent> intents_;
-  std::deque<Call> calls_;
-  std::deque<Attempt> requests_;
+  Chunks<Phase> phases_;
+  Chunks<Intent> intents_;
+  Chunks<Call> calls_;
+  Chunks<Attempt> requests_;
   Attempts untied_;
 };
 

@@ -1,6 +1,6 @@
 #include "common/history/intent_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <utility>
 
@@ -17,13 +17,13 @@ constexpr size_t kNumberLength = 9;
 }  // namespace
 
 Tokens::Tokens(Random& random) {
-  word = fmt::format("fd{:010x}", random() >> 24);
-  number = fmt::format("7{:08}", random() % 100'000'000);
+  word = fmt::format(FMT_COMPILE("fd{:010x}"), random() >> 24);
+  number = fmt::format(FMT_COMPILE("7{:08}"), random() % 100'000'000);
   const uint64_t middle = random();
-  uuid = fmt::format("{}-{}-4{:03x}-8{:03x}-{:012x}", word.substr(0, 8), word.substr(8), middle >> 52, middle & 0xfff,
-                     random() >> 16);
-  trace_id = fmt::format("{:016x}", random());
-  trace_id += fmt::format("{:016x}", random());
+  uuid = fmt::format(FMT_COMPILE("{}-{}-4{:03x}-8{:03x}-{:012x}"), word.substr(0, 8), word.substr(8), middle >> 52,
+                     middle & 0xfff, random() >> 16);
+  const uint64_t first_half = random();
+  trace_id = fmt::format(FMT_COMPILE("{:016x}{:016x}"), first_half, random());
 }
 
 std::optional<Filling> Tokens::filling(std::string_view name) const {

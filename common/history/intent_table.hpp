@@ -1,12 +1,12 @@
 #pragma once
 
-#include <deque>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <functional>
 #include <optional>
 #include <set>
 #include <string>
-#include <unordered_map>
 
+#include "common/base/chunks.hpp"
 #include "common/base/random.hpp"
 #include "common/config/template.hpp"
 #include "common/history/events.hpp"
@@ -66,9 +66,9 @@ class IntentTable {
 
  private:
   Random random_;
-  std::deque<Entry> entries_;
-  std::unordered_map<std::string_view, Id> by_token_;
-  std::unordered_map<std::string_view, Id> by_trace_;
+  Chunks<Entry> entries_;
+  boost::unordered_flat_map<std::string_view, Id, std::hash<std::string_view>> by_token_;
+  boost::unordered_flat_map<std::string_view, Id, std::hash<std::string_view>> by_trace_;
   std::set<Id> live_;
   ReplayedCalls replayed_;
 };

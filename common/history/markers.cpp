@@ -11,16 +11,21 @@ constexpr std::string_view kEnd = "fdend";
 // Without a last letter, a marker cut inside its number would read as another's.
 constexpr char kLast = 'x';
 
+/// Visits the number in each marker that begins so.
+void for_each_number(std::string_view prefix, std::string_view text, const auto& visit) {
+  for (size_t found = text.find(prefix); found != std::string_view::npos; found = text.find(prefix)) {
+    text.remove_prefix(found + prefix.size());
+    const size_t length = std::ranges::find_if_not(text, is_digit) - text.begin();
+    if (text.substr(length).starts_with(kLast)) visit(text.substr(0, length));
+  }
+}
+
 std::set<Id> ids_after(std::string_view prefix, std::string_view text) {
   constexpr size_t kMostKept = 64;
   std::set<Id> ids;
-  for (size_t found = text.find(prefix); found != std::string_view::npos && ids.size() < kMostKept;
-       found = text.find(prefix)) {
-    text.remove_prefix(found + prefix.size());
-    Id id = 0;
-    const char* end = std::from_chars(text.begin(), text.end(), id).ptr;
-    if (id != 0 && end != text.end() && *end == kLast) ids.insert(id);
-  }
+  for_each_number(prefix, text, [&](std::string_view number) {
+    if (const Id id = parse_number<Id>(number).value_or(0); id != 0 && ids.size() < kMostKept) ids.insert(id);
+  });
   return ids;
 }
 
@@ -30,10 +35,18 @@ std::string start_marker(Id request) { return std::string(kStart).append(std::to
 std::string end_marker(Id request) { return std::string(kEnd).append(std::to_string(request)) += kLast; }
 
 std::string find_markers(std::string_view text) {
-  std::vector<std::string> found;
-  for (const Id id : ids_after(kStart, text)) found.push_back("<" + std::to_string(id));
-  for (const Id id : ids_after(kEnd, text)) found.push_back(std::to_string(id) + ">");
-  return join(found, " ");
+  std::string found;
+  for (const Id id : ids_after(kStart, text)) found.append("<").append(std::to_string(id)).append(" ");
+  for (const Id id : ids_after(kEnd, text)) found.append(std::to_string(id)).append("> ");
+  return std::string(trim(found));
+}
+
+void zero_markers(std::string& text) {
+  const auto zero = [&](std::string_view number) {
+    std::fill_n(text.begin() + (number.data() - text.data()), number.size(), '0');
+  };
+  for_each_number(kStart, text, zero);
+  for_each_number(kEnd, text, zero);
 }
 
 Markers::Markers(std::string_view found) {

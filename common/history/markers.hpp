@@ -14,6 +14,8 @@ std::string end_marker(Id request);
 
 /// The markers in a text, in the form of CallEnded::markers.
 std::string find_markers(std::string_view text);
+/// Makes the markers of all requests alike, but for their length.
+void zero_markers(std::string& text);
 
 struct Markers {
   /// Sorted, each id once.

@@ -13,6 +13,7 @@ namespace faultdrill {
 namespace {
 
 constexpr size_t kLongestLine = 16 << 20;
+constexpr size_t kReadAhead = 64 << 10;
 
 template <typename Value>
 bool read_value(simdjson::dom::element element, Value& value) {
@@ -38,7 +39,10 @@ bool read_value(simdjson::dom::element element, Value& value) {
 class HistoryReader {
  public:
   explicit HistoryReader(std::filesystem::path path, size_t bytes = SIZE_MAX)
-      : path_(std::move(path)), file_(path_, std::ios::binary), bytes_left_(bytes) {}
+      : path_(std::move(path)), bytes_left_(bytes) {
+    file_.rdbuf()->pubsetbuf(read_ahead_.get(), kReadAhead);
+    file_.open(path_, std::ios::binary);
+  }
 
   RunInfo read_info() {
     if (!next_line()) throw Error(printable(path_.string()) + " is empty, so it is not a history");
@@ -49,7 +53,7 @@ class HistoryReader {
     History history(read_info());
     while (next_line()) {
       simdjson::dom::object object;
-      if (parser_.parse(line_.data(), line_.size()).get(object) != simdjson::SUCCESS) {
+      if (parser_.parse(line_.data(), line_.size(), false).get(object) != simdjson::SUCCESS) {
         if (file_.eof() && !history.end()) break;
         fail("this line is not a JSON object");
       }
@@ -63,6 +67,8 @@ class HistoryReader {
   [[noreturn]] void fail(std::string_view cause) const {
     throw Error(printable(fmt::format("{}:{}: {}", path_.string(), number_, cause)));
   }
+
+  [[noreturn]] void fail_on_value(std::string_view name) const { fail(fmt::format("\"{}\" has a bad value", name)); }
 
   bool next_line() {
     for (line_ = {}; line_.empty() && !file_.eof() && bytes_left_ > 0;) {
@@ -91,8 +97,9 @@ class HistoryReader {
     Kind event;
     event.line = number_;
     for (const auto member : object) {
-      const auto read_if_named = [&](std::string_view name, auto& value) {
-        if (name == member.key && !read_value(member.value, value)) fail(fmt::format("\"{}\" has a bad value", name));
+      // Inline, each comparison is with a constant.
+      const auto read_if_named = [&](std::string_view name, auto& value) __attribute__((always_inline)) {
+        if (name == member.key && !read_value(member.value, value)) fail_on_value(name);
       };
       read_if_named("t", event.t);
       event.fields(read_if_named);
@@ -133,10 +140,11 @@ class HistoryReader {
   static bool fits(const History& all, const Committed& event) { return exists<RequestArrived>(all, event.request); }
 
   std::filesystem::path path_;
+  std::unique_ptr<char[]> read_ahead_ = std::make_unique_for_overwrite<char[]>(kReadAhead);
   std::ifstream file_;
   size_t bytes_left_;
   // A vector would clear 16 MB for each file.
-  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kLongestLine);
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kLongestLine + simdjson::SIMDJSON_PADDING);
   std::string_view line_;
   uint32_t number_ = 0;
   simdjson::dom::parser parser_;

@@ -1,1 +1,1 @@
-faultdrill_folder(net PUBLIC faultdrill_base Threads::Threads PRIVATE Boost::headers OpenSSL::SSL)
+faultdrill_folder(net PUBLIC faultdrill_base Threads::Threads PRIVATE OpenSSL::SSL)

@@ -1,6 +1,7 @@
 #include "common/net/listener.hpp"
 
 #include <fmt/core.h>
+#include <poll.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
@@ -16,13 +17,12 @@ namespace asio = boost::asio;
 using Tcp = asio::ip::tcp;
 using ErrorCode = boost::system::error_code;
 
-/// A bound socket, or -1.
+/// A bound socket, or none.
 template <typename Endpoint>
-int try_bind(const Endpoint& endpoint) {
-  const int descriptor = socket(endpoint.protocol().family(), SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (bind(descriptor, endpoint.data(), endpoint.size()) == 0) return descriptor;
-  close(descriptor);
-  return -1;
+Descriptor try_bind(const Endpoint& endpoint) {
+  Descriptor bound(socket(endpoint.protocol().family(), SOCK_STREAM | SOCK_CLOEXEC, 0));
+  if (bound.get() < 0 && errno == EMFILE) throw Error(describe_descriptor_shortage());
+  return bind(bound.get(), endpoint.data(), endpoint.size()) == 0 ? std::move(bound) : Descriptor();
 }
 
 }  // namespace
@@ -50,8 +50,9 @@ struct Listener::Core : std::enable_shared_from_this<Core> {
     acceptor.async_accept([self = shared_from_this(), made_in = generation](const ErrorCode& error, Tcp::socket peer) {
       if (made_in != self->generation) return;
       if (error) {
-        // Out of descriptors, most likely. The connection waits in the queue.
+        // The connection waits in the queue.
         self->retry = self->loop.at(self->loop.now() + 50ms, [core = self.get()] { core->accept_next(); });
+        if (error == asio::error::no_descriptors && self->has_waiting_connection()) self->loop.report_descriptor_shortage();
         return;
       }
       self->accept_next();
@@ -59,6 +60,12 @@ struct Listener::Core : std::enable_shared_from_this<Core> {
       if (self->address.tls) stream.accept_tls(self->address.host);
       self->on_connection(std::move(stream));
     });
+  }
+
+  /// accept() fails for want of a descriptor even when nobody is waiting.
+  bool has_waiting_connection() {
+    pollfd listening{acceptor.native_handle(), POLLIN};
+    return poll(&listening, 1, 0) > 0;
   }
 
   void close() {
@@ -100,19 +107,17 @@ PortClaim::PortClaim() {
     port_ = std::uniform_int_distribution<uint16_t>(20000, 32000)(entropy);
     // An abstract socket is a lock that ends with its process.
     lock_ = try_bind(asio::local::stream_protocol::endpoint(fmt::format("{}faultdrill-port-{}", '\0', port_)));
-    if (lock_ < 0) continue;
-    if (const int probe = try_bind(Tcp::endpoint(asio::ip::address_v4::loopback(), port_)); probe >= 0) {
+    if (lock_.get() < 0) continue;
+    if (const Descriptor probe = try_bind(Tcp::endpoint(asio::ip::address_v4::loopback(), port_)); probe.get() >= 0) {
       // A forked child may still hold the probe when the stack binds; this lets both be bound.
       const int enabled = 1;
-      setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &enabled, sizeof enabled);
-      close(probe);
+      setsockopt(probe.get(), SOL_SOCKET, SO_REUSEADDR, &enabled, sizeof enabled);
       return;
     }
-    close(lock_);
   }
   throw Error("found no free port from 20000 to 32000");
 }
 
-PortClaim::~PortClaim() { close(lock_); }
+
 
 }  // namespace faultdrill

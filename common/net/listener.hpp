@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "common/base/descriptor.hpp"
 #include "common/net/stream.hpp"
 
 namespace faultdrill {
@@ -30,15 +31,13 @@ class Listener {
 class PortClaim {
  public:
   PortClaim();
-  ~PortClaim();
-  PortClaim(const PortClaim&) = delete;
-  PortClaim& operator=(const PortClaim&) = delete;
+  
 
   [[nodiscard]] uint16_t port() const { return port_; }
 
  private:
   uint16_t port_ = 0;
-  int lock_ = -1;
+  Descriptor lock_;
 };
 
 }  // namespace faultdrill

@@ -1,10 +1,15 @@
 #include "common/net/loop.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+
+#include "common/base/error.hpp"
+#include "common/base/machine.hpp"
 
 namespace faultdrill {
 namespace {
@@ -66,6 +71,15 @@ Timer Loop::at(Time when, std::function<void()> callback) {
 }
 
 void Loop::post(std::function<void()> callback) { asio::post(reactor_->io, std::move(callback)); }
+
+std::string describe_descriptor_shortage() {
+  return fmt::format("too many open files: the limit is {}; raise it with ulimit -n", descriptor_limit());
+}
+
+void Loop::report_descriptor_shortage() {
+  if (!on_shortage_) throw Error(describe_descriptor_shortage());
+  if (!std::exchange(shortage_is_reported_, true)) on_shortage_(describe_descriptor_shortage());
+}
 
 void Loop::turn() {
   if (on_lag_) {

@@ -86,8 +86,13 @@ class Loop {
   /// The clock does not jump while the result lives.
   [[nodiscard]] std::shared_ptr<void> hold_clock() const { return holds_; }
 
+  /// Lets connections wait while there is no descriptor to accept them with. Otherwise that ends the loop with an
+  /// Error, because the wait would be blamed on the stack.
+  void bear_descriptor_shortage(std::function<void(std::string_view)> warn) { on_shortage_ = std::move(warn); }
+
   /// For the files of this folder.
   boost::asio::io_context& io();
+  void report_descriptor_shortage();
   using Wires = std::map<std::pair<uint16_t, uint16_t>, const Wire*>;
   Wires& wires() { return wires_; }
 
@@ -115,10 +120,15 @@ class Loop {
   std::map<Timer::Key, std::function<void()>> timers_;
   std::function<void(Duration)> on_lag_;
   std::function<void(Duration)> on_skip_;
+  std::function<void(std::string_view)> on_shortage_;
+  bool shortage_is_reported_ = false;
   std::shared_ptr<void> holds_ = std::make_shared<int>();
   Wires wires_;
   std::unique_ptr<Reactor> reactor_;
 };
+
+/// Names the limit, and the fix.
+std::string describe_descriptor_shortage();
 
 /// What one end of a TCP connection has moved, listed in its loop by its own port and its peer's.
 struct Wire {

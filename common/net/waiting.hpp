@@ -67,6 +67,7 @@ class TaskGroup {
   /// Waits until at most `most` still run. Rethrows the first exception of any.
   Task<> drain(size_t most = 0);
   void cancel() { tasks_.clear(); }
+  [[nodiscard]] size_t size() const { return tasks_.size(); }
 
  private:
   Signal changed_;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/timeskip/descriptor.hpp"
+#include "common/base/descriptor.hpp"
 
 namespace faultdrill::timeskip {
 

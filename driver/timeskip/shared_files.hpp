@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/timeskip/descriptor.hpp"
+#include "common/base/descriptor.hpp"
 #include "driver/timeskip/page.hpp"
 
 namespace faultdrill::timeskip {

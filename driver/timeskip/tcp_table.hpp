@@ -7,7 +7,7 @@
 #include <set>
 
 #include "common/net/loop.hpp"
-#include "driver/timeskip/descriptor.hpp"
+#include "common/base/descriptor.hpp"
 #include "driver/timeskip/page.hpp"
 
 namespace faultdrill::timeskip {

@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "driver/timeskip/descriptor.hpp"
+#include "common/base/descriptor.hpp"
 #include "driver/timeskip/sight.hpp"
 
 namespace faultdrill::timeskip {

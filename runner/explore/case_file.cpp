@@ -2,22 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "common/base/pattern.hpp"
+#include "runner/yaml_text.hpp"
 
 namespace faultdrill::explore {
 namespace {
 
-std::string in_quotes(std::string_view text) {
-  std::string out = "\"";
-  append_json_escaped(out, text);
-  return out + '"';
-}
-
 std::string tool_word(const std::string& name) {
-  static const Pattern kPlain("^(?!null$)[a-z][a-z0-9_.-]*$");
   // A scenario reads these as kinds of tool, so the tool of that name is reached as one of all.
   if (enum_named<Effect>(name) || name == "others") return "all";
-  return kPlain.found_in(name) ? name : in_quotes(name);
+  return yaml_string(name);
 }
 
 std::string phase_text(const Sequence& call, const Alphabet& faults, const std::vector<std::string>& other_lines) {
@@ -48,7 +41,7 @@ std::string CaseFile::text() const {
   for (const std::string& remark : remarks) out += "# " + printable(remark) + "\n";
   std::vector<std::string> words;
   std::ranges::transform(tools, std::back_inserter(words), tool_word);
-  return fmt::format("{}about: {}\ntools: [{}]\n{}phases:\n{}checks: [{}]\n", out, in_quotes(about), join(words, ", "),
+  return fmt::format("{}about: {}\ntools: [{}]\n{}phases:\n{}checks: [{}]\n", out, yaml_string(about), join(words, ", "),
                      isolate ? "isolate: true\n" : "", phases, join(checks, ", "));
 }
 

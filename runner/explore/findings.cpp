@@ -11,10 +11,6 @@ namespace {
 
 using Group = std::vector<const Confirmed*>;
 
-void add_once(std::vector<std::string>& texts, const std::string& text) {
-  if (std::ranges::count(texts, text) == 0) texts.push_back(text);
-}
-
 std::vector<Group> by_steps(const std::vector<Confirmed>& confirmed) {
   std::vector<Group> groups;
   for (const Confirmed& each : confirmed) {

@@ -5,7 +5,7 @@
 #include "common/base/pattern.hpp"
 #include "common/base/text.hpp"
 #include "common/config/schema_example.hpp"
-#include "runner/init/yaml_text.hpp"
+#include "runner/yaml_text.hpp"
 
 namespace faultdrill::init {
 

@@ -7,7 +7,7 @@
 #include "common/config/schema_example.hpp"
 #include "common/config/schema_parts.hpp"
 #include "common/history/intent_table.hpp"
-#include "runner/init/yaml_text.hpp"
+#include "runner/yaml_text.hpp"
 
 namespace faultdrill::init {
 namespace {

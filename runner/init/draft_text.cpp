@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "runner/init/yaml_text.hpp"
+#include "runner/yaml_text.hpp"
 
 namespace faultdrill::init {
 namespace {

@@ -3,7 +3,7 @@
 #include "common/config/document.hpp"
 #include "runner/init/answers.hpp"
 #include "runner/init/routes.hpp"
-#include "runner/init/yaml_text.hpp"
+#include "runner/yaml_text.hpp"
 #include "runner/rig.hpp"
 
 namespace faultdrill::init {

@@ -7,7 +7,7 @@
 #include "runner/init/command_line.hpp"
 #include "runner/init/routes.hpp"
 #include "runner/init/variables.hpp"
-#include "runner/init/yaml_text.hpp"
+#include "runner/yaml_text.hpp"
 
 namespace faultdrill::init {
 namespace {

@@ -4,13 +4,17 @@
 
 #include <utility>
 
-namespace faultdrill::timeskip {
+namespace faultdrill {
 
 /// Owns a file descriptor, which is negative if opening failed.
 class Descriptor {
  public:
-  explicit Descriptor(int number) : number_(number) {}
+  explicit Descriptor(int number = -1) : number_(number) {}
   Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
   ~Descriptor() {
     if (number_ >= 0) close(number_);
   }
@@ -21,4 +25,4 @@ class Descriptor {
   int number_;
 };
 
-}  // namespace faultdrill::timeskip
+}  // namespace faultdrill

@@ -1,4 +1,4 @@
-#include "runner/init/yaml_text.hpp"
+#include "runner/yaml_text.hpp"
 
 #include <fmt/core.h>
 #include <yaml-cpp/emitter.h>
@@ -8,7 +8,7 @@
 #include "common/base/pattern.hpp"
 #include "common/base/text.hpp"
 
-namespace faultdrill::init {
+namespace faultdrill {
 
 std::string yaml_string(std::string_view text) {
   static const Pattern kPlain(R"(^(?!(?:true|false|null|yes|no|on|off)$)[a-z_/][-\w./@]*(?: [-\w./@]+)*$)");
@@ -51,4 +51,4 @@ Json without_placeholders(Json value) {
   return value;
 }
 
-}  // namespace faultdrill::init
+}  // namespace faultdrill

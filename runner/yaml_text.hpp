@@ -6,7 +6,7 @@
 #include "common/base/json.hpp"
 
 // Writing YAML in which a server's words stay text.
-namespace faultdrill::init {
+namespace faultdrill {
 
 /// A key or a string, quoted unless it reads the same without.
 std::string yaml_string(std::string_view text);
@@ -20,4 +20,4 @@ std::string without_placeholders(std::string text);
 /// The same for each string in a value.
 Json without_placeholders(Json value);
 
-}  // namespace faultdrill::init
+}  // namespace faultdrill
