@@ -1,6 +1,6 @@
 #include "runner/serve.hpp"
 
-#include <malloc.h>
+#include <future>
 
 #include "common/history/reader.hpp"
 #include "fakebackend/control/server.hpp"
@@ -24,10 +24,8 @@ control::Totals serve(const ServeOptions& options, Interrupt& interrupt) {
   control::Sessions sessions(loop, options.backend);
   {
     control::Api api(loop, sessions, [&](const control::Snapshot& snapshot, const std::vector<std::string>& only) {
-      std::string report = options.report(judge_so_far(snapshot, only));
-      // Or each of the API's threads would keep as much memory as the largest history that it has judged.
-      malloc_trim(0);
-      return report;
+      // On a thread that ends, or each of the API's would keep as much memory as the largest history that it has judged.
+      return std::async(std::launch::async, [&] { return options.report(judge_so_far(snapshot, only)); }).get();
     });
     const control::Server server(api, options.control);
     options.on_listening(sessions[control::kDefaultSession].address(), server.address());

@@ -13,7 +13,10 @@ Recorder::Recorder(RunInfo info, Options options) : options_(std::move(options))
 
 void Recorder::flush() {
   if (unwritten_.text().empty()) return;
-  if (!(file_ << unwritten_.text()).flush()) fail_on_file("write", options_.file);
+  if (file_ && !(file_ << unwritten_.text()).flush()) write_errno_ = errno;
+  // After one failure nothing more is written, since the history would have a gap.
+  errno = write_errno_;
+  if (!file_) fail_on_file("write", options_.file);
   unwritten_.clear();
 }
 

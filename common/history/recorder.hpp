@@ -45,6 +45,7 @@ class Recorder {
   Options options_;
   History history_;
   std::ofstream file_;
+  int write_errno_ = 0;
   LineWriter unwritten_;
   uint32_t lines_ = 1;
 };

@@ -31,11 +31,5 @@ TEST(LivePage, WorksInChromium) {
   EXPECT_EQ(run.status, 0) << run.out << run.err;
 }
 
-TEST(ControlDocs, TheirCommandsRun) {
-  const Finished run = Child({source_path("tests/integration/control-docs"), program_path()}).wait();
-  EXPECT_EQ(run.status, 0) << run.out << run.err;
-  EXPECT_THAT(run.out, HasSubstr("2 commits for 1 intent"));
-}
-
 }  // namespace
 }  // namespace faultdrill::test

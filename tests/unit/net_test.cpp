@@ -4,6 +4,8 @@
 #include "common/net/sse.hpp"
 #include "common/net/waiting.hpp"
 #include "tests/support/matchers.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/raw_client.hpp"
 
 namespace faultdrill::test {
 namespace {
@@ -40,6 +42,17 @@ TEST(Loop, SkipsIdleTimeButNotBytesInFlight) {
   ASSERT_FALSE(sending.running());
   EXPECT_TRUE(sending.result().response.body == large);
   EXPECT_NEAR(to_seconds(loop.now() - loop.real_now()), 3600, 1);
+}
+
+TEST(HttpServer, TakesAnEmptyChunkedBodyThatEndsInPieces) {
+  const Served served("");
+  const RawClient client(served.port());
+  for (const char* piece : {"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n", "\r"}) {
+    client.send(piece);
+    EXPECT_EQ(client.receive({}, 50ms).end, RawClient::End::timeout);
+  }
+  client.send("\n");
+  EXPECT_THAT(client.receive("}").bytes, StartsWith("HTTP/1.1 200"));
 }
 
 TEST(HttpDate, ReadsAllThreeForms) {
