@@ -45,7 +45,7 @@ ExitCode gateway_command(const GatewayArguments& arguments, Interrupt& interrupt
   Loop loop;
   const Fillings fillings = [](std::string_view name) { return environment_filling(name).value_or(Filling{"."}); };
   const std::filesystem::path folder = std::filesystem::path(arguments.stack_file).parent_path();
-  
+
   loop.bear_descriptor_shortage(warn);
   gateway::Gateway server({loop, fillings, folder, warn}, options, {arguments.host, arguments.port}, backends,
                           Random(seed_or_random(arguments.seed)));

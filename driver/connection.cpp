@@ -31,7 +31,8 @@ Task<McpEra> Connection::open(McpEra era) {
   }
   if (options_.protocol == Protocol::mcp_stdio) {
     Process& server = *launch_.process();
-    mcp_ = std::make_unique<McpClient>(loop_, std::make_unique<McpStdio>(loop_, server.input(), server.output()), false);
+    mcp_ =
+        std::make_unique<McpClient>(loop_, std::make_unique<McpStdio>(loop_, server.input(), server.output()), false);
   } else {
     co_await launch_.wait_for_port();
     const Url url = launch_.url();

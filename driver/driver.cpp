@@ -72,9 +72,10 @@ Task<Driver::Result> Driver::call(const ToolOptions& tool, Id intent, const Mann
   } else {
     intents_.call_began(intent);
   }
-  recorder_.record(CallSent{.id = id,
-                            .intent = intent,
-                            .behind = manner.scheduled ? std::max<Duration>(loop_.now() - *manner.scheduled, 1us) : 0s});
+  recorder_.record(
+      CallSent{.id = id,
+               .intent = intent,
+               .behind = manner.scheduled ? std::max<Duration>(loop_.now() - *manner.scheduled, 1us) : 0s});
   Reply reply = co_await await_reply(tool, intent, manner);
   if (reply.outcome == Outcome::unclear)
     reply.outcome = reader_.read(id, without_token(reply.text.substr(0, kMostMatched), intents_[intent].tokens));

@@ -70,13 +70,15 @@ void McpStdio::receive_unreadable(std::string_view line) {
   // A line that is whole but for its content. One that is cut short may be a log of the real reply.
   if (!trim(line).ends_with('}')) return;
   constexpr size_t kEnd = 200;
-  const std::string ends = std::string(line.substr(0, kEnd)).append(line.substr(line.size() - std::min(line.size(), kEnd)));
+  const std::string ends =
+      std::string(line.substr(0, kEnd)).append(line.substr(line.size() - std::min(line.size(), kEnd)));
   const std::vector<std::string> groups = kResponse.search(ends);
   const auto found = groups.empty() ? waiting_.end() : waiting_.find(groups[1]);
   if (found == waiting_.end()) return;
   const bool is_utf8 = find_invalid_utf8(line) == std::string_view::npos;
-  McpResponse response{.failure = Outcome::malformed,
-                       .problem = is_utf8 ? "the reply is not valid JSON, or nests too deeply" : "the reply is not UTF-8"};
+  McpResponse response{
+      .failure = Outcome::malformed,
+      .problem = is_utf8 ? "the reply is not valid JSON, or nests too deeply" : "the reply is not UTF-8"};
   answer(waiting_.extract(found).mapped(), std::move(response));
 }
 

@@ -36,7 +36,8 @@ HttpMessage ToolOptions::render_request(const Tokens& tokens) const {
     return Filling{json_text(value), !value.is_string() && !value.is_null()};
   };
   std::optional<RoutePattern> rendered;
-  if (std::string text = route.render(fillings); text != called_on.text()) rendered.emplace(scalar_node(std::move(text)));
+  if (std::string text = route.render(fillings); text != called_on.text())
+    rendered.emplace(scalar_node(std::move(text)));
   const RoutePattern& pattern = rendered ? *rendered : called_on;
   RoutePattern::Filled filled = pattern.fill(values);
   HttpMessage request{.method = pattern.method(),

@@ -104,7 +104,7 @@ Task<> Backend::handle(HttpExchange& exchange, std::string_view backend) {
                          .role = tied.role,
                          .tie = tied.tie,
                          .upstream = upstreams_.contains(backend),
- .backend = backend};
+                         .backend = backend};
   if (tied.role == Role::unrouted) {
     const std::string nearest = router_.nearest_route(request);
     arrived.note = nearest;

@@ -9,7 +9,8 @@ std::string name_of_handle(const std::string& handle) { return "\xff\n" + handle
 size_t bytes_held_by(const Ledger::Write& write) {
   constexpr size_t kAllocation = 24;
   size_t bytes = sizeof write + write.answer.body.capacity() + 3 * kAllocation;
-  for (const auto& [name, value] : write.answer.headers) bytes += sizeof(Pair) + name.size() + value.size() + kAllocation;
+  for (const auto& [name, value] : write.answer.headers)
+    bytes += sizeof(Pair) + name.size() + value.size() + kAllocation;
   for (const std::string& piece : write.answer.pieces) bytes += sizeof(std::string) + piece.size() + kAllocation;
   return bytes;
 }

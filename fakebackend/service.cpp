@@ -84,7 +84,8 @@ BackendReply Service::write(const Visit& visit, std::optional<Duration> commit_a
   if (const Ledger::Write* earlier = key.empty() ? nullptr : ledger_.find_key(key)) {
     if (earlier->payload != visit.arrived.payload)
       return {error_response(422, "This idempotency key was used with another payload")};
-    if (!ledger_.has_landed(*earlier)) return {error_response(409, "A request with this idempotency key is still in progress")};
+    if (!ledger_.has_landed(*earlier))
+      return {error_response(409, "A request with this idempotency key is still in progress")};
     BackendReply replay{earlier->answer, true};
     replay.response.headers.push_back({"Idempotent-Replayed", "true"});
     return replay;

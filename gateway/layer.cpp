@@ -41,8 +41,6 @@ const Policy& Layer::policy_for(const Tool& tool) const {
   return place < rules.size() ? rules[place].policy : policy;
 }
 
-
-
 Next with_layers(const Next& send, const Context& context, const std::vector<Layer>& layers) {
   Next next = send;
   for (size_t place = layers.size(); place-- > 0;)

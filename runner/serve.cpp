@@ -24,7 +24,8 @@ control::Totals serve(const ServeOptions& options, Interrupt& interrupt) {
   control::Sessions sessions(loop, options.backend);
   {
     control::Api api(loop, sessions, [&](const control::Snapshot& snapshot, const std::vector<std::string>& only) {
-      // On a thread that ends, or each of the API's would keep as much memory as the largest history that it has judged.
+      // On a thread that ends, or each of the API's would keep as much memory as the largest history that it has
+      // judged.
       return std::async(std::launch::async, [&] { return options.report(judge_so_far(snapshot, only)); }).get();
     });
     const control::Server server(api, options.control);

@@ -18,7 +18,8 @@ size_t worker_count(const StackFile& stack, const RunOptions& options) {
   if (!stack.backend.upstreams.empty()) return std::min(most, kJobsOnOneUpstream);
   if (stack.gateway && !options.real_time) return std::min<size_t>(most, processor_count());
   // Scenarios mostly wait, so memory runs out before the processors do.
-  return std::min({most, kJobsForEachCore * processor_count(), std::max<size_t>(2, memory_bytes() / kMemoryForEachJob)});
+  return std::min(
+      {most, kJobsForEachCore * processor_count(), std::max<size_t>(2, memory_bytes() / kMemoryForEachJob)});
 }
 
 void side_by_side(size_t count, size_t workers, const std::function<void(size_t)>& work) {

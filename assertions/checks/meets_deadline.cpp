@@ -23,8 +23,8 @@ CheckResult judge_meets_deadline(const Trial& trial) {
       tally.fail(*call, expected,
                  call->answered() ? "an answer after " + describe(call->duration()) : describe_answer(*call));
     } else {
-      tally.doubt_for_noise(
-                             fmt::format("a call took {} against {}", describe(call->duration()), describe(deadline)), call);
+      tally.doubt_for_noise(fmt::format("a call took {} against {}", describe(call->duration()), describe(deadline)),
+                            call);
     }
   }
   tally.weigh(to_seconds(longest));

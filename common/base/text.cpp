@@ -52,8 +52,6 @@ std::string upper(std::string_view text) {
   return result;
 }
 
-
-
 std::string_view trim(std::string_view text) {
   const auto is_space = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; };
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

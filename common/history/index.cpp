@@ -13,8 +13,6 @@ std::string Attempt::failure_kind() const {
 
 Time Attempt::settled() const { return call ? std::clamp(call->end(), start(), end()) : end(); }
 
-
-
 bool Call::has_successful_attempt() const { return std::ranges::any_of(attempts, &Attempt::succeeded); }
 
 Attempts Intent::commits() const {

@@ -20,8 +20,6 @@ constexpr size_t kShortestSecret = 6;
 constexpr size_t kMostNoticed = 32;
 constexpr size_t kLongestSecret = 8192;
 
-
-
 /// Finds any of some words in one pass, in any letter case. Every request's headers and body go through it.
 template <size_t kCount>
 class WordFinder {
@@ -32,7 +30,9 @@ class WordFinder {
 
   [[nodiscard]] bool found_in(std::string_view text) const {
     for (; text.size() > 1; text.remove_prefix(1)) {
-      const auto is_here = [&](std::string_view word) { return equal_ignoring_case(text.substr(0, word.size()), word); };
+      const auto is_here = [&](std::string_view word) {
+        return equal_ignoring_case(text.substr(0, word.size()), word);
+      };
       if ((seconds_[text[0] & 31] >> (text[1] & 31) & 1) != 0 && std::ranges::any_of(words_, is_here)) return true;
     }
     return false;
@@ -76,9 +76,7 @@ std::vector<std::string> forms_of(std::string_view secret) {
 
 }  // namespace
 
-bool is_secret_name(std::string_view name) {
-  return kSecretWords.found_in(name) && !kHarmlessWords.found_in(name);
-}
+bool is_secret_name(std::string_view name) { return kSecretWords.found_in(name) && !kHarmlessWords.found_in(name); }
 
 Secrets::Secrets() {
   std::random_device entropy;

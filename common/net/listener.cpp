@@ -52,7 +52,8 @@ struct Listener::Core : std::enable_shared_from_this<Core> {
       if (error) {
         // The connection waits in the queue.
         self->retry = self->loop.at(self->loop.now() + 50ms, [core = self.get()] { core->accept_next(); });
-        if (error == asio::error::no_descriptors && self->has_waiting_connection()) self->loop.report_descriptor_shortage();
+        if (error == asio::error::no_descriptors && self->has_waiting_connection())
+          self->loop.report_descriptor_shortage();
         return;
       }
       self->accept_next();
@@ -117,7 +118,5 @@ PortClaim::PortClaim() {
   }
   throw Error("found no free port from 20000 to 32000");
 }
-
-
 
 }  // namespace faultdrill

@@ -31,7 +31,6 @@ class Listener {
 class PortClaim {
  public:
   PortClaim();
-  
 
   [[nodiscard]] uint16_t port() const { return port_; }
 

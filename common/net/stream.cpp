@@ -185,8 +185,7 @@ Task<Stream> Stream::connect_tcp(Loop& loop, Address address) {
       outcome->first.notify();
     });
     co_await outcome->first.wait();
-    if (outcome->second == asio::error::no_descriptors)
-      throw Error(describe_descriptor_shortage());
+    if (outcome->second == asio::error::no_descriptors) throw Error(describe_descriptor_shortage());
     if (!outcome->second) co_return Stream(loop, socket.release(), Kind::tcp);
   }
   auto refused = std::make_shared<Core>(loop, Kind::tcp);

@@ -6,8 +6,8 @@
 #include <optional>
 #include <set>
 
-#include "common/net/loop.hpp"
 #include "common/base/descriptor.hpp"
+#include "common/net/loop.hpp"
 #include "driver/timeskip/page.hpp"
 
 namespace faultdrill::timeskip {

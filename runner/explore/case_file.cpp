@@ -41,8 +41,8 @@ std::string CaseFile::text() const {
   for (const std::string& remark : remarks) out += "# " + printable(remark) + "\n";
   std::vector<std::string> words;
   std::ranges::transform(tools, std::back_inserter(words), tool_word);
-  return fmt::format("{}about: {}\ntools: [{}]\n{}phases:\n{}checks: [{}]\n", out, yaml_string(about), join(words, ", "),
-                     isolate ? "isolate: true\n" : "", phases, join(checks, ", "));
+  return fmt::format("{}about: {}\ntools: [{}]\n{}phases:\n{}checks: [{}]\n", out, yaml_string(about),
+                     join(words, ", "), isolate ? "isolate: true\n" : "", phases, join(checks, ", "));
 }
 
 CaseFile case_file(const Case& which, const Subject& subject, int repeats) {

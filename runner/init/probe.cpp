@@ -3,8 +3,8 @@
 #include "common/config/document.hpp"
 #include "runner/init/answers.hpp"
 #include "runner/init/routes.hpp"
-#include "runner/yaml_text.hpp"
 #include "runner/rig.hpp"
+#include "runner/yaml_text.hpp"
 
 namespace faultdrill::init {
 namespace {

@@ -71,8 +71,8 @@ void histories(std::string_view input) {
   const Report report({judge(history, {}, true)}, 0, {});
   require(history.end() || report.verdict() != Verdict::pass, "a history that was cut never passes");
   require(parse_json(json_report(report)).is_object(), "the JSON report is JSON");
-  const std::string pages = html_report(report) + markdown_report(report) + junit_report(report, false) +
-                            terminal_report(report, {});
+  const std::string pages =
+      html_report(report) + markdown_report(report) + junit_report(report, false) + terminal_report(report, {});
   require(find_invalid_utf8(pages) == std::string::npos && !contains(pages, "\x1b"), "reports hold only text");
 }
 

@@ -12,10 +12,16 @@ void require(bool holds, const char* property) {
 }
 
 void run_target(std::string_view name, std::string_view input) {
-  static const std::map<std::string_view, void (*)(std::string_view)> kTargets{
-      {"config", config},       {"recordings", recordings}, {"policies", policies}, {"histories", histories},
-      {"templates", templates}, {"durations", durations},   {"routes", routes},     {"expressions", expressions},
-      {"sse", sse},             {"mcp", mcp}};
+  static const std::map<std::string_view, void (*)(std::string_view)> kTargets{{"config", config},
+                                                                               {"recordings", recordings},
+                                                                               {"policies", policies},
+                                                                               {"histories", histories},
+                                                                               {"templates", templates},
+                                                                               {"durations", durations},
+                                                                               {"routes", routes},
+                                                                               {"expressions", expressions},
+                                                                               {"sse", sse},
+                                                                               {"mcp", mcp}};
   try {
     kTargets.at(name)(input);
   } catch (const Error& refusal) {

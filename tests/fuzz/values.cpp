@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
+#include "common/config/document.hpp"
 #include "common/config/route_pattern.hpp"
 #include "common/config/template.hpp"
 #include "common/config/values.hpp"
-#include "common/config/document.hpp"
 #include "common/net/http.hpp"
 #include "driver/reply.hpp"
 #include "gateway/importers/apim/csharp.hpp"
@@ -65,7 +65,8 @@ void expressions(std::string_view input) {
   using namespace gateway;
   const auto given = text_and_argument(input);
   const Expression expression = apim::parse_value(given.first, {"response"});
-  const std::array<std::optional<Value>, 5> facts{std::nullopt, Value(), Value(true), Value(503.0), Value(given.second)};
+  const std::array<std::optional<Value>, 5> facts{std::nullopt, Value(), Value(true), Value(503.0),
+                                                  Value(given.second)};
   for (const std::optional<Value>& fact : facts) {
     const std::optional<Value> value = evaluate(expression, [&](const Expression& /*asked*/) { return fact; });
     require(value || !fact, "known facts give a value");

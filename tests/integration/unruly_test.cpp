@@ -10,7 +10,8 @@ namespace {
 Drill drill_unruly(std::string_view manner) {
   Scratch scratch;
   const std::string scenario = scratch.write(
-      "once.yaml", "{tools: read, watch: 0s, checks: [error-contract, meets-deadline], phases: [{script: 503, traffic: {}}]}");
+      "once.yaml",
+      "{tools: read, watch: 0s, checks: [error-contract, meets-deadline], phases: [{script: 503, traffic: {}}]}");
   return drill_text(fmt::format("stack:\n  command: [/usr/bin/python3, '{}', {}]\n"
                                 "  env: {{URL: '{{{{backend}}}}'}}\npromises: {{deadline: {}}}\n{}",
                                 source_path("tests/stacks/unruly.py"), manner,

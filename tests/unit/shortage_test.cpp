@@ -24,7 +24,8 @@ const std::string kSoundStack = source_path("examples/gateway/sound.yaml");
 TEST(Shortage, OfDescriptorsIsAnErrorAndNeverAFailure) {
   Scratch scratch;
   const std::string crowd = scratch.write(
-      "crowd.yaml", "{tools: read, checks: meets-deadline, phases: [{script: {delay: 1s}, traffic: {concurrency: 50}}]}");
+      "crowd.yaml",
+      "{tools: read, checks: meets-deadline, phases: [{script: {delay: 1s}, traffic: {concurrency: 50}}]}");
   // Which call meets the limit depends on the limit.
   for (int limit = 30; limit < 38; ++limit) {
     const Finished run = Child(under_limit(fmt::format("-n {}", limit), {"run", crowd, "-c", kSoundStack})).wait();
@@ -47,8 +48,9 @@ TEST(Shortage, OfDescriptorsMakesServeWarnAndCarryOn) {
 
 TEST(Shortage, OfDiskIsAnErrorAndLeavesAHistoryThatCannotPass) {
   const Scratch scratch;
-  const Finished run =
-      Child(under_limit("-f 16", {"run", "partial-outage", "--tool", "get_invoice", "-c", kSoundStack, "--out", scratch / "out"})).wait();
+  const Finished run = Child(under_limit("-f 16", {"run", "partial-outage", "--tool", "get_invoice", "-c", kSoundStack,
+                                                   "--out", scratch / "out"}))
+                           .wait();
   EXPECT_EQ(run.status, 2);
   EXPECT_THAT(run.out + run.err, AllOf(HasSubstr("cannot write"), HasSubstr("File too large")));
   EXPECT_EQ(drill({"check", scratch / "out"}).verdict, "inconclusive");
