@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(faultdrill VERSION 0.2.0 LANGUAGES CXX)
+project(faultdrill VERSION 0.3.0 LANGUAGES CXX)
 
 option(FAULTDRILL_TESTS "Build the tests" OFF)
 option(FAULTDRILL_FUZZ "Build the fuzzer, with clang" OFF)
@@ -17,7 +17,7 @@ option(CMAKE_UNITY_BUILD "Compile several files as one" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-find_package(Boost 1.81 REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -26,6 +26,7 @@ find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
+include(cmake/Httplib.cmake)
 
 include(GNUInstallDirs)
 include(cmake/Folder.cmake)

@@ -1,6 +1,6 @@
 #include "assertions/breaker_threshold.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "assertions/chart.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "assertions/replayed.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/timeline.hpp"
 

@@ -1,6 +1,6 @@
 #include "assertions/timeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

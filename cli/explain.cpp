@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/checks.hpp"
 #include "cli/file_kinds.hpp"

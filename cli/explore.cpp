@@ -1,6 +1,6 @@
 #include "runner/explore/explore.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/output.hpp"
 #include "cli/run_setup.hpp"

@@ -1,6 +1,6 @@
 #include "cli/history_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>
@@ -107,7 +107,8 @@ std::vector<fs::path> histories_of_one_run(const std::vector<std::string>& paths
   std::vector<fs::path> files;
   std::set<fs::path> seen;
   for (const std::string& path : paths) {
-    for (Saved& each : is_folder(path) ? saved_in(path) : std::vector<Saved>{{path, read_history_info(path)}}) {
+    std::vector<Saved> found = is_folder(path) ? saved_in(path) : std::vector(1, Saved{path, read_history_info(path)});
+    for (Saved& each : found) {
       if (seen.insert(fs::canonical(each.file)).second) files.push_back(all.emplace_back(std::move(each)).file);
     }
   }

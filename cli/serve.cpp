@@ -1,6 +1,6 @@
 #include "runner/serve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/output.hpp"
 #include "common/config/document.hpp"

@@ -10,7 +10,7 @@ install(TARGETS faultdrill_all EXPORT faultdrill INCLUDES DESTINATION ${CMAKE_IN
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/faultdrill)
 install(EXPORT faultdrill NAMESPACE faultdrill:: FILE faultdrill-targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(faultdrill-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/faultdrill-config.cmake ${PROJECT_BINARY_DIR}/faultdrill-config-version.cmake
+install(FILES cmake/faultdrill-config.cmake cmake/Httplib.cmake ${PROJECT_BINARY_DIR}/faultdrill-config-version.cmake
         DESTINATION ${package_folder})
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)

@@ -1,6 +1,6 @@
 #include "driver/connection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,9 @@
 #include "driver/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
+
+#include <map>
 
 #include "common/net/authority.hpp"
 #include "driver/timeskip/stack_clock.hpp"
@@ -10,6 +12,13 @@ namespace faultdrill {
 namespace {
 
 constexpr Duration kLongestCommand = 5min;
+
+void keep_last_of_each_name(Pairs& variables) {
+  std::map<std::string, std::string> values;
+  for (const auto& [name, value] : variables) values[name] = value;
+  variables.clear();
+  for (const auto& [name, value] : values) variables.push_back({name, value});
+}
 
 /// What any program needs. The rest could hold the address or the keys of a real service.
 bool is_inherited(std::string_view name) {
@@ -89,12 +98,12 @@ Process::Options Launch::process_options(const Command& command) const {
   if (std::ranges::any_of(backends_, [](const BackendAddress& backend) { return backend.address.tls; }))
     std::ranges::move(trust_variables(), std::back_inserter(environment));
   for (const auto& variable : options_.env) {
-    std::erase_if(environment, [&](const Pair& inherited) { return inherited.name == variable.name; });
     environment.push_back({variable.name, variable.value.render(fillings())});
     // AUTH_URL and TOKEN_ENDPOINT name the backend, which evidence must be able to show.
     const std::string& value = environment.back().value;
     if (is_secret_name(variable.name) && !value.starts_with("http") && !value.starts_with('/')) secrets_.add(value);
   }
+  keep_last_of_each_name(environment);
   if (clock_) clock_->add_to(environment);
   return {command.render(fillings()), environment, options_.folder, folder_.path()};
 }

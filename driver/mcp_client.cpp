@@ -1,6 +1,6 @@
 #include "driver/mcp_client.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/on_exit.hpp"
 #include "common/net/mcp.hpp"
@@ -64,7 +64,8 @@ McpClient::McpClient(Loop& loop, std::unique_ptr<McpTransport> transport, bool o
     : loop_(loop), transport_(std::move(transport)), over_http_(over_http), notifications_(loop) {}
 
 Pairs McpClient::version_header() const {
-  return version_.empty() ? Pairs() : Pairs{{"MCP-Protocol-Version", version_}};
+  if (version_.empty()) return {};
+  return {{"MCP-Protocol-Version", version_}};
 }
 
 Task<McpResponse> McpClient::request(std::string method, Json params, Pairs headers) {

@@ -1,6 +1,6 @@
 #include "driver/mcp_http.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill {
 namespace {

@@ -1,6 +1,6 @@
 #include "fakebackend/answer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -46,9 +46,12 @@ std::vector<RouteMatch> Router::match(const HttpMessage& request) const {
 }
 
 std::string Router::nearest_route(const HttpMessage& request) const {
+  const std::string asked = request.method + " " + std::string(path_of(request.target));
+  if (const std::string* known = nearest_.find(asked)) return *known;
   std::vector<std::string> texts;
   for (const Route& route : routes_) texts.push_back(route.match.text());
-  return nearest(request.method + " " + std::string(path_of(request.target)), texts);
+  const std::string found = nearest(asked, texts);
+  return nearest_.put(asked, found, found.size(), false);
 }
 
 }  // namespace faultdrill

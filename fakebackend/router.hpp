@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "fakebackend/recent.hpp"
 #include "fakebackend/route.hpp"
 
 namespace faultdrill {
@@ -41,6 +42,8 @@ class Router {
 
   std::vector<Route> routes_;
   Branch root_;
+  /// The search reads every route, and a stray request tends to come again.
+  mutable Recent<std::string> nearest_{1 << 20};
 };
 
 }  // namespace faultdrill

@@ -1,6 +1,6 @@
 #include "fakebackend/service.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/history/markers.hpp"
 

@@ -1,6 +1,6 @@
 #include "gateway/expression.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "gateway/layer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill::gateway {
 namespace {

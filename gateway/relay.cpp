@@ -1,6 +1,6 @@
 #include "gateway/relay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/text.hpp"
 

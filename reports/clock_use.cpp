@@ -1,6 +1,6 @@
 #include "reports/clock_use.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill {
 

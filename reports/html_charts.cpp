@@ -1,6 +1,6 @@
 #include "reports/html_charts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>

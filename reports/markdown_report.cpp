@@ -1,6 +1,6 @@
 #include "reports/markdown_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/checks.hpp"
 #include "reports/coverage.hpp"

@@ -1,6 +1,6 @@
 #include "reports/model_lines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #include "reports/replay_summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "reports/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/checks.hpp"
 

@@ -1,6 +1,6 @@
 #include "reports/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

@@ -1,6 +1,6 @@
 #include "reports/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill {
 namespace {

@@ -1,6 +1,6 @@
 #include "reports/terminal_figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reports/tables.hpp"
 

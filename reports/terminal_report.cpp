@@ -1,6 +1,6 @@
 #include "reports/terminal_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

@@ -1,1 +1,1 @@
-faultdrill_folder(runner PUBLIC faultdrill_assertions faultdrill_scenarios PRIVATE spdlog::spdlog yaml-cpp)
+faultdrill_folder(runner PUBLIC faultdrill_assertions faultdrill_scenarios PRIVATE spdlog::spdlog ${YAML_CPP_LIBRARIES})

@@ -1,6 +1,6 @@
 #include "runner/replay_gate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/safety_gate.hpp"
 

@@ -1,6 +1,6 @@
 #include "runner/safety_gate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/judge.hpp"
 #include "assertions/timeline.hpp"

@@ -1,6 +1,6 @@
 #include "runner/suite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/job_run.hpp"
 #include "runner/safety_gate.hpp"

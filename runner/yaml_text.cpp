@@ -1,6 +1,6 @@
 #include "runner/yaml_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/emitter.h>
 
 #include <nlohmann/json.hpp>

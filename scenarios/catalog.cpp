@@ -1,6 +1,6 @@
 #include "scenarios/catalog.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "scenarios/policy_model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gateway/cost.hpp"
 #include "gateway/implied.hpp"

@@ -1,6 +1,6 @@
 #include "scenarios/tool_section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill {
 namespace {

@@ -1,6 +1,6 @@
 #include "scenarios/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

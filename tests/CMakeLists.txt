@@ -6,7 +6,7 @@ add_compile_options(-O0)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC faultdrill_runner faultdrill_reports GTest::gmock_main PkgConfig::HTTPLIB)
+target_link_libraries(test_support PUBLIC faultdrill_runner faultdrill_reports GTest::gmock_main httplib::httplib)
 target_compile_definitions(test_support PRIVATE FAULTDRILL_PROGRAM="$<TARGET_FILE:faultdrill>"
                                                 FAULTDRILL_SOURCE="${PROJECT_SOURCE_DIR}")
 

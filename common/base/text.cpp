@@ -1,6 +1,7 @@
 #include "common/base/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>

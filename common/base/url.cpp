@@ -1,6 +1,6 @@
 #include "common/base/url.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,1 +1,1 @@
-faultdrill_folder(config PUBLIC faultdrill_base PRIVATE yaml-cpp)
+faultdrill_folder(config PUBLIC faultdrill_base PRIVATE ${YAML_CPP_LIBRARIES})

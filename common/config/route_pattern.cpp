@@ -11,6 +11,7 @@ namespace {
 
 using Piece = RoutePattern::Piece;
 constexpr std::string_view kExample = "write a method and a path, as in GET /invoices/{id}";
+constexpr int kMostSegments = 256;
 
 Piece parse_piece(std::string_view text, const Node& node) {
   const size_t open = text.find('{');
@@ -52,6 +53,8 @@ RoutePattern::RoutePattern(const Node& node) {
   if (std::ranges::count(methods, method_) == 0) node.fail("unknown method " + method_, suggestion(method_, methods));
   const std::string_view target = trim(std::string_view(written).substr(space));
   if (!target.starts_with('/')) node.fail("a route's path starts with /", kExample);
+  if (std::ranges::count(path_of(target), '/') > kMostSegments)
+    node.fail("this route passes the limit of " + std::to_string(kMostSegments) + " segments", kExample);
   text_ = method_ + " " + std::string(target);
 
   std::vector<std::string_view> segments = split(path_of(target).substr(1), '/');

@@ -1,6 +1,6 @@
 #include "common/config/tree_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill {
 namespace {

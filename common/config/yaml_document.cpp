@@ -2,6 +2,7 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -42,6 +43,17 @@ std::string_view syntax_hint(const Location& where) {
     return "put a value with a placeholder in quotes: \"{{backend}}/v1\"";
   if (contains(line, "/{")) return "inside { } or [ ], put a route in quotes: \"GET /invoices/{id}\"";
   return "check the indentation, and put text that holds \": \" or brackets in quotes";
+}
+
+// yaml-cpp holds all that stands inside brackets, at 250 bytes for each, before it reports any of it.
+void require_few_brackets(const std::shared_ptr<const Source>& source) {
+  constexpr size_t kMost = 2'000'000;
+  size_t count = 0;
+  const auto past = std::ranges::find_if(
+      source->text, [&](char letter) { return (letter == '[' || letter == '{' || letter == ',') && ++count > kMost; });
+  if (past == source->text.end()) return;
+  Location{source, static_cast<size_t>(past - source->text.begin())}.fail(
+      "the file passes the limit of " + std::to_string(kMost) + " brackets and commas", "split it");
 }
 
 class YamlEvents : public YAML::EventHandler {
@@ -114,6 +126,7 @@ class YamlEvents : public YAML::EventHandler {
 }  // namespace
 
 Node parse_yaml_document(const std::shared_ptr<const Source>& source) {
+  require_few_brackets(source);
   std::istringstream input(source->text);
   YamlEvents events(source);
   try {

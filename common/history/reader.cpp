@@ -1,6 +1,6 @@
 #include "common/history/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <fstream>
@@ -46,6 +46,9 @@ class HistoryReader {
 
   RunInfo read_info() {
     if (!next_line()) throw Error(printable(path_.string()) + " is empty, so it is not a history");
+    if (contains(line_, "\r{")) fail("its lines end in CR alone; save it with LF or CRLF");
+    if (line_ == "{" || line_.starts_with('['))
+      fail("a history has one JSON object on each line; if this one was reformatted, jq -c undoes that");
     return read_run_info(parse_document(path_.string(), std::string(number_ - 1, '\n').append(line_)));
   }
 

@@ -1,6 +1,6 @@
 #include "common/history/recording_info.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

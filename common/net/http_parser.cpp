@@ -45,6 +45,10 @@ class MessageFiller final : public http::basic_parser<kIsRequest> {
   void on_field_impl(http::field /*field*/, View name, View value, ErrorCode& /*error*/) override {
     message_.headers.push_back({name, value});
   }
+  // No `override`, since Beast 1.81 lacks it and gives trailers to on_field_impl.
+  void on_trailer_field_impl(http::field field, View name, View value, ErrorCode& error) {
+    on_field_impl(field, name, value, error);
+  }
   size_t on_body_impl(View bytes, ErrorCode& /*error*/) override {
     message_.body.append(bytes.data(), bytes.size());
     return bytes.size();

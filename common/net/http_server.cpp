@@ -1,6 +1,6 @@
 #include "common/net/http_server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "common/net/loop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/asio/executor_work_guard.hpp>

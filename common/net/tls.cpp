@@ -1,6 +1,6 @@
 #include "common/net/tls.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 

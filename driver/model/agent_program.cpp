@@ -1,6 +1,6 @@
 #include "driver/model/agent_program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/net/http_client.hpp"
 #include "driver/model/conversation.hpp"

@@ -1,6 +1,6 @@
 #include "driver/model/dialect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "driver/model/endpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ranges>
 

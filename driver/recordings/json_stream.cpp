@@ -8,7 +8,7 @@
 namespace faultdrill::recordings {
 namespace {
 
-using Code = boost::json::error_code;
+using Code = boost::system::error_code;
 using Text = boost::json::string_view;
 
 constexpr size_t kLongestPrefix = 200;

@@ -1,6 +1,6 @@
 #include "driver/recordings/recording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/error.hpp"
 #include "driver/recordings/json_stream.hpp"

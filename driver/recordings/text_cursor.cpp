@@ -1,6 +1,6 @@
 #include "driver/recordings/text_cursor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "driver/timeskip/shared_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <system_error>

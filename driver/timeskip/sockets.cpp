@@ -1,6 +1,6 @@
 #include "driver/timeskip/sockets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/xattr.h>
 
 #include <filesystem>

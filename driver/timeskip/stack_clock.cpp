@@ -1,6 +1,6 @@
 #include "driver/timeskip/stack_clock.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "driver/timeskip/threads.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/syscall.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "fakebackend/control/call_marks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/history/markers.hpp"
 #include "fakebackend/control/rejection.hpp"

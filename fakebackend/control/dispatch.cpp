@@ -1,6 +1,6 @@
 #include "fakebackend/control/dispatch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill::control {
 namespace {

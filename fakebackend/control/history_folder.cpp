@@ -1,6 +1,6 @@
 #include "fakebackend/control/history_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill::control {
 namespace {

@@ -1,6 +1,6 @@
 #include "fakebackend/control/history_pages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

@@ -1,6 +1,6 @@
 #include "fakebackend/control/server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <httplib.h>
 
 #include "fakebackend/control/dispatch.hpp"

@@ -1,6 +1,6 @@
 #include "fakebackend/control/sessions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fakebackend/control/rejection.hpp"
 

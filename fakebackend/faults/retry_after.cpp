@@ -1,6 +1,6 @@
 #include "fakebackend/faults/retry_after.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill {
 

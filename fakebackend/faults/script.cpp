@@ -1,6 +1,6 @@
 #include "fakebackend/faults/script.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill {
 

@@ -1,6 +1,6 @@
 #include "fakebackend/faults/step.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill {
 namespace {

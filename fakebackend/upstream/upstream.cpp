@@ -1,6 +1,6 @@
 #include "fakebackend/upstream/upstream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/error.hpp"
 #include "common/base/on_exit.hpp"

@@ -1,5 +1,5 @@
 // The throttling of an AWS API Gateway stage or usage plan, from CloudFormation, SAM or the CLI's output.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/pattern.hpp"
 #include "gateway/importers/policy_file.hpp"

@@ -1,5 +1,5 @@
 // The standard resilience handler of Microsoft.Extensions.Http.Resilience.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/pattern.hpp"
 #include "gateway/importers/policy_file.hpp"

@@ -1,6 +1,6 @@
 #include "gateway/importers/importers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill::gateway {
 namespace {

@@ -1,5 +1,5 @@
 // The retryPolicy of an action in an Azure Logic Apps workflow.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gateway/importers/policy_file.hpp"
 #include "gateway/importers/settings.hpp"

@@ -1,6 +1,6 @@
 // The retry and circuit breaker policies of a hosted MCP gateway. Its console has no file, so these keys are its
 // fields.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

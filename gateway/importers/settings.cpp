@@ -1,6 +1,6 @@
 #include "gateway/importers/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/pattern.hpp"
 

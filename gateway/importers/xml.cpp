@@ -1,6 +1,6 @@
 #include "gateway/importers/xml.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "gateway/importers/xml_cursor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <boost/locale/encoding_utf.hpp>

@@ -1,6 +1,6 @@
 #include "gateway/stages/flow_call.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill::gateway::flow {
 namespace {

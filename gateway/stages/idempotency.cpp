@@ -1,6 +1,6 @@
 #include "gateway/stages/idempotency.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/on_exit.hpp"
 

@@ -1,6 +1,6 @@
 #include "gateway/stages/replies.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill::gateway {
 namespace {

@@ -1,6 +1,6 @@
 #include "runner/explore/alphabet.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/config/document.hpp"
 

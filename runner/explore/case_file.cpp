@@ -1,6 +1,6 @@
 #include "runner/explore/case_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/yaml_text.hpp"
 

@@ -1,6 +1,6 @@
 #include "runner/explore/explore.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/checks.hpp"
 #include "common/config/document.hpp"

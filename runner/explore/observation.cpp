@@ -1,6 +1,6 @@
 #include "runner/explore/observation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/checks.hpp"
 #include "assertions/retries.hpp"

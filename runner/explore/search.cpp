@@ -1,6 +1,6 @@
 #include "runner/explore/search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/explore/sampler.hpp"
 

@@ -1,6 +1,6 @@
 #include "runner/explore/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill::explore {
 namespace {

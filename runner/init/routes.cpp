@@ -1,6 +1,6 @@
 #include "runner/init/routes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/pattern.hpp"
 

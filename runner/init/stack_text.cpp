@@ -1,6 +1,6 @@
 #include "runner/init/stack_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/error.hpp"
 #include "common/base/pattern.hpp"

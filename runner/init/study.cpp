@@ -1,6 +1,6 @@
 #include "runner/init/study.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/pattern.hpp"
 #include "runner/init/answers.hpp"

@@ -1,6 +1,6 @@
 #include "runner/init/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/pattern.hpp"
 #include "driver/mcp_client.hpp"

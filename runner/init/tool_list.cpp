@@ -1,6 +1,6 @@
 #include "runner/init/tool_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/mcp_client.hpp"
 #include "runner/init/arguments.hpp"

@@ -1,6 +1,6 @@
 #include "runner/inspect/inspector.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/inspect/breaker.hpp"
 #include "runner/inspect/limits.hpp"

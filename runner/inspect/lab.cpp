@@ -1,6 +1,6 @@
 #include "runner/inspect/lab.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/config/document.hpp"
 

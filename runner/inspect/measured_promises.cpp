@@ -1,6 +1,6 @@
 #include "runner/inspect/measured_promises.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/retries.hpp"
 #include "runner/inspect/breaker_promise.hpp"

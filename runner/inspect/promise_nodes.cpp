@@ -1,6 +1,6 @@
 #include "runner/inspect/promise_nodes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill::inspect {
 

@@ -1,6 +1,6 @@
 #include "runner/inspect/recovery.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runner/inspect/opening.hpp"
 

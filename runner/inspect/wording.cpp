@@ -1,6 +1,6 @@
 #include "runner/inspect/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/text.hpp"
 

@@ -13,7 +13,6 @@ class Api {
   explicit Api(std::string_view file, const std::vector<std::string>& options = {})
       : served_(file, options), client_("127.0.0.1", served_.port()) {
     client_.set_keep_alive(true);
-    client_.set_url_encode(false);
   }
 
   httplib::Response get(const std::string& target, const httplib::Headers& headers = {}) {

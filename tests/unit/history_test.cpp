@@ -63,6 +63,9 @@ TEST(History, DamageIsNamedByItsLine) {
   EXPECT_THAT(error_after(R"({"event":"stack")", "oops"), HasSubstr("h.jsonl:2: this line is not a JSON object"));
   EXPECT_THAT(error_after(R"("version":1)", R"("version":2)"), HasSubstr("upgrade faultdrill"));
   EXPECT_THAT(error_after(R"("request":2)", R"("request":900)"), HasSubstr("out of order"));
+  EXPECT_THAT(error_after("\n", "\r"), HasSubstr("h.jsonl:1: its lines end in CR alone"));
+  EXPECT_THAT(error_after("{", "{\n"), HasSubstr("h.jsonl:1: a history has one JSON object on each line"));
+  EXPECT_THAT(error_after("{", "[{"), HasSubstr("h.jsonl:1: a history has one JSON object on each line"));
   EXPECT_THAT(error_after("faultdrill-history", "other"), HasSubstr("not a faultdrill history"));
 }
 

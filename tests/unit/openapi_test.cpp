@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/config/schema_example.hpp"
 #include "tests/support/control.hpp"

@@ -1,5 +1,5 @@
 // Azure API Management: a policy's XML and its backends' JSON, which together are one layer.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gateway/importers/apim/routing.hpp"
 #include "gateway/importers/settings.hpp"

@@ -1,6 +1,6 @@
 #include "gateway/importers/apim/bystanders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gateway/importers/apim/sections.hpp"
 

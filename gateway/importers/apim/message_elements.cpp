@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gateway/importers/apim/csharp.hpp"
 #include "gateway/importers/apim/elements.hpp"

@@ -1,6 +1,6 @@
 #include "gateway/importers/apim/routing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace faultdrill::gateway::apim {
 namespace {

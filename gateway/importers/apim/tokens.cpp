@@ -1,6 +1,6 @@
 #include "gateway/importers/apim/tokens.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/names.hpp"
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gateway/importers/apim/elements.hpp"
 #include "gateway/importers/settings.hpp"

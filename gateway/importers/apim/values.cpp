@@ -1,6 +1,6 @@
 #include "gateway/importers/apim/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/base/error.hpp"
 #include "common/base/pattern.hpp"

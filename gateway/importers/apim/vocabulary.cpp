@@ -1,6 +1,6 @@
 #include "gateway/importers/apim/vocabulary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
