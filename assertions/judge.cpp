@@ -123,7 +123,7 @@ Judgement judge(const History& history, const std::vector<std::string>& only, bo
   if (std::string note = describe_unarrived(index); !note.empty()) judgement.notes.push_back(std::move(note));
   std::vector<Hearing> hearings;
   if (ended.state != RunEnd::skipped) {
-    for (const ToolInfo* tool : tools_on_trial(index)) hearings.push_back({Trial(index, *tool)});
+    for (Trial& trial : Trial::of_each(index, tools_on_trial(index))) hearings.push_back({std::move(trial)});
   }
   for (const std::string& name : history.info().checks) {
     if (!only.empty() && std::ranges::count(only, name) == 0) continue;

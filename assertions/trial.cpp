@@ -14,15 +14,23 @@ constexpr Duration kMostOwnDelay = 500ms;
 
 }  // namespace
 
-Trial::Trial(const Index& index, const ToolInfo& tool) : index_(index), tool_(tool) {
+std::vector<Trial> Trial::of_each(const Index& index, const std::vector<const ToolInfo*>& tools) {
+  std::vector<Trial> trials;
+  trials.reserve(tools.size());
+  std::unordered_map<const ToolInfo*, Trial*> by_tool;
+  for (const ToolInfo* tool : tools) by_tool[tool] = &trials.emplace_back(Trial({}, index, *tool));
+
   for (const Intent& intent : index.intents()) {
-    if (intent.tool == &tool) (is_beside_the_point(intent) ? set_aside_ : intents_).push_back(&intent);
+    if (Trial* trial = by_tool[intent.tool])
+      (is_beside_the_point(intent) ? trial->set_aside_ : trial->intents_).push_back(&intent);
   }
   for (const Call& call : index.calls()) {
-    if (call.intent->tool != &tool || is_beside_the_point(*call.intent)) continue;
-    calls_.push_back(&call);
-    if (call.intent->is_guard() && call.worked()) learn_from(call);
+    Trial* trial = by_tool[call.intent->tool];
+    if (!trial || is_beside_the_point(*call.intent)) continue;
+    trial->calls_.push_back(&call);
+    if (call.intent->is_guard() && call.worked()) trial->learn_from(call);
   }
+  return trials;
 }
 
 void Trial::learn_from(const Call& healthy) {

@@ -9,7 +9,9 @@ namespace faultdrill {
 /// One tool in one history: what a check judges. The tool's fault-free calls show what is normal for it.
 class Trial {
  public:
-  Trial(const Index& index, const ToolInfo& tool);
+  Trial(const Index& index, const ToolInfo& tool) : Trial(std::move(of_each(index, {&tool}).front())) {}
+  /// In one pass over the history.
+  static std::vector<Trial> of_each(const Index& index, const std::vector<const ToolInfo*>& tools);
 
   [[nodiscard]] const Index& index() const { return index_; }
   [[nodiscard]] const RunInfo& info() const { return index_.history().info(); }
@@ -41,6 +43,9 @@ class Trial {
   [[nodiscard]] bool was_served(const Call& call) const;
 
  private:
+  struct Empty {};
+  Trial(Empty /*tag*/, const Index& index, const ToolInfo& tool) : index_(index), tool_(tool) {}
+
   void learn_from(const Call& healthy);
 
   const Index& index_;

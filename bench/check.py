@@ -15,14 +15,15 @@ STACK = {
               "send_invoice": {"backend": "POST /invoices/{id}/sends"}}}
 CHECKS = ["bounded-attempts", "no-duplicate-effects", "reconciles-lost-writes", "truthful-outcome",
           "faithful-retries", "backs-off", "meets-deadline", "retries-only-transient"]
-EVENTS_PER_INTENT = 6
+EVENTS_PER_INTENT = 5.8
 
 
 def history_of(events: int, folder: Path) -> Path:
     """Reads and writes through the embedded gateway, of which some meet faults and are retried."""
     scenario = {"checks": CHECKS, "phases": [{
         "script": [{"status": 503, "chance": 0.15}, {"drop": "close", "chance": 0.02}],
-        "traffic": {"tool": "all", "intents": events // EVENTS_PER_INTENT, "concurrency": 256}}]}
+        "traffic": {"tool": "all", "intents": round(events / EVENTS_PER_INTENT),
+                    "concurrency": 256}}]}
     timed([FAULTDRILL, "run", saved(folder / "load.json", json.dumps(scenario)), "--seed", "1",
            "-c", saved(folder / "stack.json", json.dumps(STACK)), "--out", folder / "out"])
     return next(folder.glob("out/*.jsonl"))

@@ -86,13 +86,17 @@ class Server:
 def serving(command: Command, port: int, core: int = SERVER_CORE,
             waits: bool = True) -> Iterator[Server]:
     with tempfile.TemporaryFile("w+") as log:
+        # The server inherits its core, since taskset's own start would count as the server's.
+        os.sched_setaffinity(0, {core})
         start = time.perf_counter()
-        process = subprocess.Popen(pinned(core, command), stdout=log, stderr=log)
+        process = subprocess.Popen(command, stdout=log, stderr=log)
+        os.sched_setaffinity(0, {CLIENT_CORE})
         try:
             while waits and process.poll() is None and not answers(port):
                 time.sleep(0.0005)
             yield Server(process.pid, time.perf_counter() - start)
         finally:
+            os.sched_setaffinity(0, {SERVER_CORE, CLIENT_CORE})
             process.terminate()
             if process.wait() not in (0, -15, 143):
                 log.seek(0)

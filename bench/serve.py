@@ -86,7 +86,7 @@ def hold(connections: int, spread: bool) -> None:
             if event.get("status") and event["request"] in due]
     # An answer in the last second would have to come in no time at all.
     print(f"{connections} connections, {'spread' if spread else 'at once'}:",
-          f"{load.answers} answers of {connections * (seconds - 1)},",
+          f"{load.answers} answers where {connections * (seconds - 1)} are due,",
           f"{megabytes:.0f} MB; 99% of delays end within",
           f"{statistics.quantiles(late, n=100)[98]:.2f} ms of their time")
 

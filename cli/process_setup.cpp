@@ -1,5 +1,6 @@
 #include "cli/process_setup.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -14,6 +15,9 @@ void prepare_for_limits() {
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
   limit.rlim_cur = std::max(limit.rlim_cur, std::min(limit.rlim_max, kEnough));
   setrlimit(RLIMIT_NOFILE, &limit);
+  // Once there are threads, each doubling of the kernel's table of descriptors stalls its caller for over 10 ms.
+  constexpr rlim_t kUsual = 16384;
+  close(fcntl(STDERR_FILENO, F_DUPFD, static_cast<int>(std::min(limit.rlim_cur, kUsual) - 1)));
 }
 
 SignalWatch::SignalWatch(Interrupt& interrupt) {

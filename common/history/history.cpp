@@ -10,4 +10,13 @@ std::string_view StringPool::keep(std::string_view text) {
   return kept = {copy, text.copy(copy, text.size())};
 }
 
+History::History(RunInfo info) : info_(std::move(info)) {
+  for (const ToolInfo& tool : info_.tools) tools_.emplace(tool.name, &tool);
+}
+
+const ToolInfo* History::find_tool(std::string_view name) const {
+  const auto found = tools_.find(name);
+  return found == tools_.end() ? nullptr : found->second;
+}
+
 }  // namespace faultdrill

@@ -3,6 +3,7 @@
 #include <memory>
 #include <memory_resource>
 #include <tuple>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "common/base/chunks.hpp"
@@ -32,9 +33,11 @@ class History {
       Lists<RequestArrived, ResponseEnded, CallSent, CallEnded, IntentMade, Committed, TurnEnded, PhaseStarted,
             StackStarted, SwitchSet, Lagged, ClockSkipped, ClockHeld, UpstreamDoubted, RunEnded>;
 
-  explicit History(RunInfo info) : info_(std::move(info)) {}
+  explicit History(RunInfo info);
 
   [[nodiscard]] const RunInfo& info() const { return info_; }
+  /// As the info's own, in time that does not grow with the number of tools.
+  [[nodiscard]] const ToolInfo* find_tool(std::string_view name) const;
   /// In the order in which they happened.
   template <typename Kind>
   [[nodiscard]] const Chunks<Kind>& all() const {
@@ -59,6 +62,7 @@ class History {
 
  private:
   RunInfo info_;
+  std::unordered_map<std::string_view, const ToolInfo*> tools_;
   StringPool strings_;
   EventLists lists_;
   Time last_time_{};

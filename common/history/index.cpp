@@ -45,7 +45,7 @@ void Index::add_intents() {
     while (phases_begun < phases_.size() && phases_[phases_begun].started->line < made.line) ++phases_begun;
     while (launch < launches.size() && launches[launch].line < made.line) ++launch;
     Phase* phase = phases_begun == 0 ? nullptr : &phases_[phases_begun - 1];
-    intents_.push_back({.made = &made, .tool = history_.info().find_tool(made.tool), .phase = phase, .launch = launch});
+    intents_.push_back({.made = &made, .tool = history_.find_tool(made.tool), .phase = phase, .launch = launch});
     if (phase && made.purpose == Purpose::traffic) phase->intents.push_back(&intents_.back());
   }
   for (const TurnEnded& turn : history_.all<TurnEnded>()) intents_[turn.intent - 1].turn = &turn;

@@ -124,7 +124,7 @@ class HistoryReader {
   }
   static bool fits(const History& /*history*/, const Event& /*event*/) { return true; }
   static bool fits(const History& all, const IntentMade& event) {
-    return is_next(all, event) && all.info().find_tool(event.tool);
+    return is_next(all, event) && all.find_tool(event.tool);
   }
   static bool fits(const History& all, const CallSent& event) {
     return is_next(all, event) && exists<IntentMade>(all, event.intent);

@@ -93,7 +93,7 @@ Tokens Recording::begin_call(CallStart start) {
   if (start.route.empty() && positions.size() != 1)
     throw Rejection(400, fmt::format("there are {} routes, so the call needs \"route\"", positions.size()));
   start.route = setup()->routes[positions.front()].tool;
-  if (!recorder_.history().info().find_tool(start.route)) {
+  if (!recorder_.history().find_tool(start.route)) {
     throw Rejection(400, fmt::format("\"{}\" takes any method, so its calls cannot be judged; give it a method or an "
                                      "effect with PUT /routes",
                                      start.route));
