@@ -41,9 +41,10 @@ def run() -> None:
 
 def replay() -> None:
     def recording(folder: Path, calls: int) -> Command:
-        lines = (json.dumps({"ts": number / 20, "session": number % 50, "method": "tools/call",
-                             "params": {"name": "send_invoice" if number % 4 == 0 else "get_invoice",
-                                        "arguments": {"id": f"INV-{number}", "to": "a@example.com"}}})
+        lines = (json.dumps({
+            "ts": number / 20, "session": number % 50, "method": "tools/call",
+            "params": {"name": "send_invoice" if number % 4 == 0 else "get_invoice",
+                       "arguments": {"id": f"INV-{number}", "to": "a@example.com"}}})
                  for number in range(calls))
         return ["replay", saved(folder / "calls.jsonl", "\n".join(lines)), "-c", SOUND]
     compare("replay, calls", 4000, recording)
@@ -86,7 +87,8 @@ def seconds_of(action: Callable[[], object]) -> float:
 
 def control_times(size: int) -> dict[str, float]:
     port, control = free_port(), free_port()
-    routes = [{"name": f"r{number}", "match": f"POST /kind-{number}/{{id}}"} for number in range(size)]
+    routes = [{"name": f"r{number}", "match": f"POST /kind-{number}/{{id}}"}
+              for number in range(size)]
 
     def make_calls() -> None:
         for number in range(size):

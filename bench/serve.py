@@ -21,7 +21,8 @@ request = function()
   local body = '{"amount":' .. 1000 + count % 9000 .. ',"currency":"EUR","to":"a@example.com"}'
   return "POST /accounts-" .. count % ROUTES .. "/" .. count .. "/payments HTTP/1.1\\r\\n" ..
     "Host: localhost\\r\\nContent-Type: application/json\\r\\nContent-Length: " .. #body ..
-    "\\r\\nIdempotency-Key: 6f1c2a9e-52b4-4d1e-a7c3-" .. 100000000000 + count .. "\\r\\n\\r\\n" .. body
+    "\\r\\nIdempotency-Key: 6f1c2a9e-52b4-4d1e-a7c3-" .. 100000000000 + count ..
+    "\\r\\n\\r\\n" .. body
 end
 """.replace("ROUTES", str(ROUTES))
 
@@ -46,7 +47,7 @@ def rate_of(start: Start, script: str = "", warm_up: int = 0) -> float:
 
 def show_rates(rates: dict[str, float]) -> None:
     for name, rate in rates.items():
-        print(f"{name:11} {rate:7.0f}/s   faultdrill is {rates['faultdrill'] / rate:.2f} times that")
+        print(f"{name:11} {rate:7.0f}/s  faultdrill is {rates['faultdrill'] / rate:.2f} times that")
 
 
 def gets() -> None:
@@ -72,7 +73,10 @@ def hold(connections: int, spread: bool) -> None:
     seconds = 6
     script = f"""wrk.path = "/held"
                  local sent = 0
-                 delay = function() sent = sent + 1; return sent < {connections * spread} and sent or 0 end"""
+                 delay = function()
+                   sent = sent + 1
+                   return sent < {connections * spread} and sent or 0
+                 end"""
     route = {"match": "GET /held", "script": {"delay": "1s", "times": "forever"}}
     port = free_port()
     with scratch() as folder:
@@ -108,7 +112,8 @@ def ready() -> None:
                     WireMock=lambda: time_to_ready(servers.wiremock),
                     Mountebank=lambda: time_to_ready(mountebank))
     for name, seconds in times.items():
-        print(f"{name:11} {seconds * 1000:7.1f} ms   {seconds / times['faultdrill']:.0f} times as long")
+        print(f"{name:11} {seconds * 1000:7.1f} ms",
+              f"{seconds / times['faultdrill']:5.0f} times as long")
 
 
 run_parts(sys.argv[1:], gets, posts, held, ready)

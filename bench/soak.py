@@ -16,12 +16,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import servers
-from harness import (CLIENT_CORE, ROOT, Server, ask, free_port, pinned, prepare, scratch, serving)
+from harness import CLIENT_CORE, ROOT, Server, ask, free_port, pinned, prepare, scratch, serving
 
 # No 2xx is lost, so the client knows how many writes must have committed.
-SCRIPT = [{"times": 200}, {"status": 429, "retry_after": "1s", "times": 5}, {"status": 503, "times": 5},
-          {"delay": "2ms"}, {"drop": "reset", "commit": True}, {"times": 50}, {"commit": "5ms"},
-          {"status": 500, "commit": False}, {"slow_body": "2ms"}]
+SCRIPT: list[dict[str, object]] = [
+    {"times": 200}, {"status": 429, "retry_after": "1s", "times": 5}, {"status": 503, "times": 5},
+    {"delay": "2ms"}, {"drop": "reset", "commit": True}, {"times": 50}, {"commit": "5ms"},
+    {"status": 500, "commit": False}, {"slow_body": "2ms"}]
 ROUTES = [{"match": "GET /orders/{id}", "script": [step for step in SCRIPT if "commit" not in step],
            "repeat": True},
           {"match": "POST /orders", "respond": {"status": 201}, "script": SCRIPT, "repeat": True}]
@@ -63,7 +64,8 @@ def steer(control: int, name: str, until: float) -> int:
 def load(server: Server, port: int, control: int, folder: Path, seconds: int) -> Counter[str]:
     client = subprocess.Popen(
         pinned(CLIENT_CORE, ["wrk", "-t1", "-c64", "-d24h", "--timeout", "30s", "-s",
-                             ROOT / "bench/soak.lua", f"http://127.0.0.1:{port}", "--", folder / "stop"]),
+                             ROOT / "bench/soak.lua", f"http://127.0.0.1:{port}",
+                             "--", folder / "stop"]),
         stdout=subprocess.PIPE, text=True)
     try:
         with ThreadPoolExecutor() as pool:
@@ -93,8 +95,8 @@ def soak(seconds: int) -> None:
             time.sleep(0.5)
             leaked, peak = server.descriptors() - descriptors, server.megabytes()
             counters = ask(control, "GET /status")["counters"]
-        history = counts_in(subprocess.check_output(["awk", COUNT_EVENTS, folder / "out/serve.jsonl"],
-                                                    text=True))
+        history = counts_in(subprocess.check_output(
+            ["awk", COUNT_EVENTS, folder / "out/serve.jsonl"], text=True))
     # Less the request that showed it to be ready.
     history["200"] -= 1
     client["commit"] = client["201"] + client["reset"]

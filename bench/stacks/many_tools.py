@@ -12,7 +12,8 @@ TOOLS = [{"name": f"get_{number}", "annotations": {"readOnlyHint": True},
 
 for line in sys.stdin:
     message = json.loads(line)
-    result: dict[str, object] = {"protocolVersion": "2025-06-18", "capabilities": {}, "tools": TOOLS}
+    result: dict[str, object] = {"protocolVersion": "2025-06-18", "capabilities": {},
+                                 "tools": TOOLS}
     if message["method"] == "tools/call":
         name, arguments = message["params"]["name"], message["params"]["arguments"]
         with urllib.request.urlopen(f"{os.environ['URL']}/{name}s/{arguments['id']}") as response:

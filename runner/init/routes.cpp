@@ -64,8 +64,6 @@ bool ByShape::operator()(const std::string& left, const std::string& right) cons
   return shape_of(left) < shape_of(right);
 }
 
-bool is_same_route(const std::string& left, const std::string& right) { return shape_of(left) == shape_of(right); }
-
 RoutePattern pattern_of(const std::string& route) { return RoutePattern(scalar_node(route)); }
 
 std::string route_of(const HttpMessage& request, const Json& arguments, const Secrets& secrets) {

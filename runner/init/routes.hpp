@@ -15,7 +15,6 @@ std::string route_of(const HttpMessage& request, const Json& arguments, const Se
 /// The route with a parameter for each segment in which it differs from the most alike of an earlier call's routes.
 std::string widened(const std::string& route, const std::vector<std::string>& earlier);
 
-bool is_same_route(const std::string& left, const std::string& right);
 RoutePattern pattern_of(const std::string& route);
 
 }  // namespace faultdrill::init
