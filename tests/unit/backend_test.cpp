@@ -7,12 +7,22 @@
 namespace faultdrill::test {
 namespace {
 
+// httplib has renamed this setting.
+void send_targets_as_written(auto& client) {
+  if constexpr (requires { client.set_path_encode(false); }) {
+    client.set_path_encode(false);
+  } else {
+    client.set_url_encode(false);
+  }
+}
+
 /// `serve`, seen through a client that shares no code with it.
 class Api {
  public:
   explicit Api(std::string_view file, const std::vector<std::string>& options = {})
       : served_(file, options), client_("127.0.0.1", served_.port()) {
     client_.set_keep_alive(true);
+    send_targets_as_written(client_);
   }
 
   httplib::Response get(const std::string& target, const httplib::Headers& headers = {}) {
