@@ -11,6 +11,10 @@ add_compile_definitions(BOOST_DISABLE_ASSERTS)
 if(FAULTDRILL_SANITIZE)
   add_compile_options(-fsanitize=${FAULTDRILL_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${FAULTDRILL_SANITIZE})
+  # That check opens a pipe, so it gives false alarms in the tests that use up every descriptor.
+  if(FAULTDRILL_TESTS)
+    add_compile_options(-fno-sanitize=vptr)
+  endif()
 endif()
 
 # Makes the library faultdrill_NAME from every source in the current folder and below.
