@@ -100,7 +100,10 @@ std::optional<RunInfo> info_if_history(const fs::path& file) {
 }
 
 std::vector<fs::path> histories_of_one_run(const std::vector<std::string>& paths) {
-  const auto is_folder = [](const std::string& path) { return fs::is_directory(path); };
+  const auto is_folder = [](const std::string& path) {
+    std::error_code unreadable;
+    return fs::is_directory(path, unreadable);
+  };
   // One file needs no comparing, and may be a pipe, which can be read only once.
   if (paths.size() == 1 && !is_folder(paths.front())) return {paths.front()};
   std::vector<Saved> all;

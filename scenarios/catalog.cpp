@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "common/base/files.hpp"
 #include "common/config/document.hpp"
 
 namespace faultdrill {
@@ -14,7 +15,7 @@ const Pairs kFiles{
 };
 
 std::set<std::filesystem::path> files_at(const std::filesystem::path& path) {
-  if (!std::filesystem::is_directory(path)) return {path};
+  if (std::error_code unreadable; !std::filesystem::is_directory(path, unreadable)) return {path};
   std::set<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::directory_iterator(path)) {
     const std::string ending = lower(entry.path().extension().string());
@@ -60,7 +61,7 @@ std::vector<Scenario> find_scenarios(const std::vector<std::string>& words,
       add(*built_in);
     } else if (word == "catalog") {
       std::ranges::for_each(for_any_run, add);
-    } else if (std::filesystem::exists(word)) {
+    } else if (may_exist(word)) {
       for (const auto& file : files_at(word)) add(load_scenario(file, known_checks));
     } else {
       std::vector<std::string> names;

@@ -16,6 +16,11 @@ void fail_on_file(std::string_view action, const std::filesystem::path& path) {
   throw Error(fmt::format("cannot {} {}: {}", action, printable(path.string()), cause));
 }
 
+bool may_exist(const std::filesystem::path& path) {
+  std::error_code trouble;
+  return std::filesystem::status(path, trouble).type() != std::filesystem::file_type::not_found;
+}
+
 std::string read_file(const std::filesystem::path& path, size_t limit) {
   std::ifstream file(path, std::ios::binary);
   std::string text;

@@ -8,6 +8,8 @@ namespace faultdrill {
 
 /// Throws Error if the file cannot be read or is longer than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, size_t limit);
+/// False only if it is known to be missing. Reading it then names any other trouble, such as a name that is too long.
+bool may_exist(const std::filesystem::path& path);
 /// Makes missing folders. Throws Error.
 void write_file(const std::filesystem::path& path, std::string_view text);
 /// Throws an Error that names the action, the path and errno's cause.

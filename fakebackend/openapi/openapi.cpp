@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/base/files.hpp"
 #include "common/config/document.hpp"
 #include "common/config/schema_parts.hpp"
 #include "fakebackend/openapi/bundle.hpp"
@@ -149,7 +150,7 @@ OpenApi read_openapi(const Fields& fields, const std::filesystem::path& folder) 
   const Node* given = fields.find(kOpenApiField.name);
   if (!given) return {};
   const std::filesystem::path file = (folder / given->text).lexically_normal();
-  if (!std::filesystem::exists(file))
+  if (!may_exist(file))
     given->fail("there is no file " + file.string(),
                 "give a path, which starts at this file's folder; URLs are not fetched");
   return {load_document(file), file};

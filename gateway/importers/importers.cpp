@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "common/base/files.hpp"
+
 namespace faultdrill::gateway {
 namespace {
 
@@ -40,7 +42,7 @@ PolicyFile file_of(const Node& item, Surroundings& around) {
   const Node& name = item.is_map() ? *item.find("file") : item;
   const std::filesystem::path path = (around.folder / read_text(name)).lexically_normal();
   PolicyFile file{kDotnetDefaults};
-  if (std::filesystem::exists(path)) {
+  if (may_exist(path)) {
     file = around.load(path);
   } else if (name.text != kDotnetDefaults) {
     around.files.push_back(path);

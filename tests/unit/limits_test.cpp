@@ -28,6 +28,20 @@ TEST_P(FilePastALimit, IsRefusedWithItsLimit) {
   EXPECT_THAT(run.err, AllOf(HasSubstr("big.yaml"), HasSubstr(GetParam().refusal)));
 }
 
+TEST(FileName, ThatIsTooLongIsNamedAsTheCause) {
+  Scratch scratch;
+  const std::string name = repeated("n", 300) + ".json";
+  for (const auto& command :
+       std::vector<std::vector<std::string>>{{"serve", scratch.write("serve.yaml", "openapi: " + name), "--port", "0"},
+                                             {"run", "-c", scratch.write("stack.yaml", gateway_stack(name))},
+                                             {"run", name, "-c", source_path("examples/gateway/sound.yaml")},
+                                             {"check", name}}) {
+    const Finished run = faultdrill(command);
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err, AllOf(HasSubstr("cannot read"), HasSubstr("File name too long")));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(
     Each, FilePastALimit,
     testing::Values(Oversized{"bytes", "", "# sixteen bytes\n", 1'100'000, "16 MB"},

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "common/base/files.hpp"
 #include "gateway/importers/settings.hpp"
 
 namespace faultdrill::gateway::apim {
@@ -63,7 +64,7 @@ class Expander {
     const Node* given = setting(file_.options, {"fragments", id});
     const std::filesystem::path path =
         given ? around_.folder / read_text(*given) : file_.path.parent_path() / (percent_encoded(id) + ".xml");
-    if (!std::filesystem::exists(path)) {
+    if (!may_exist(path)) {
       include.where.fail(fmt::format("the fragment \"{}\" is not in {}", id, path.string()),
                          fmt::format("name its file with {{file: FILE, fragments: {{{}: PATH}}}}, or {}", id,
                                      hint_to_ignore(include)));
