@@ -84,7 +84,7 @@ CheckResult run_check(const Check& check, const Hearing& hearing, const Judgemen
 
 std::vector<const ToolInfo*> tools_on_trial(const Index& index) {
   const RunInfo& info = index.history().info();
-  if (const ToolInfo* own = info.find_tool(info.tool)) return {own};
+  if (const ToolInfo* own = index.history().find_tool(info.tool)) return {own};
   std::set<const ToolInfo*> called;
   for (const Intent& intent : index.intents()) {
     if (!intent.is_guard()) called.insert(intent.tool);
@@ -100,7 +100,7 @@ void add_figures(Judgement& judgement, const Index& index) {
   }
   if (std::ranges::count(info.figures, Figures::load) > 0) judgement.load = load_of(index);
   judgement.open_loop = open_loop_of(index);
-  const ToolInfo* tool = info.find_tool(info.tool);
+  const ToolInfo* tool = index.history().find_tool(info.tool);
   if (tool && tool->promises.breaker && judges_a_breaker(info)) judgement.breaker = breaker_changes_of(index, *tool);
 }
 

@@ -195,7 +195,7 @@ Duration ScenarioRun::longest_own_wait(bool first_only) const {
   const History& history = rig_.recorder().history();
   const Index index(history);
   const std::vector<Duration> waits =
-      own_waits(Trial(index, *history.info().find_tool(job_.main_tool().info.name)), first_only);
+      own_waits(Trial(index, *history.find_tool(job_.main_tool().info.name)), first_only);
   return waits.empty() ? 0s : std::ranges::max(waits);
 }
 

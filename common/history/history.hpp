@@ -36,7 +36,7 @@ class History {
   explicit History(RunInfo info);
 
   [[nodiscard]] const RunInfo& info() const { return info_; }
-  /// As the info's own, in time that does not grow with the number of tools.
+  /// One of the info's tools, or null.
   [[nodiscard]] const ToolInfo* find_tool(std::string_view name) const;
   /// In the order in which they happened.
   template <typename Kind>

@@ -57,11 +57,6 @@ RunPart read_part(const Node& node) {
 
 }  // namespace
 
-const ToolInfo* RunInfo::find_tool(std::string_view name) const {
-  const auto found = std::ranges::find(tools, name, &ToolInfo::name);
-  return found == tools.end() ? nullptr : &*found;
-}
-
 std::string to_json_line(const RunInfo& info) {
   Json tools = Json::array();
   for (const ToolInfo& tool : info.tools) {

@@ -67,8 +67,6 @@ struct RunInfo {
   ModelInfo model;
   /// Set by `replay`.
   std::optional<RecordingInfo> recording;
-
-  [[nodiscard]] const ToolInfo* find_tool(std::string_view name) const;
 };
 
 std::string to_json_line(const RunInfo& info);

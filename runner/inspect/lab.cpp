@@ -33,7 +33,8 @@ Lab::Lab(ScenarioRun& run, Rig& rig, const Job& job, Limits limits)
 std::vector<const ToolOptions*> Lab::others() const {
   std::vector<const ToolOptions*> others;
   for (const ToolOptions& other : rig_.stack().tools) {
-    if (&other != job_.tool && job_.info.find_tool(other.info.name)) others.push_back(&other);
+    if (&other != job_.tool && std::ranges::count(job_.info.tools, other.info.name, &ToolInfo::name) > 0)
+      others.push_back(&other);
   }
   return others;
 }
@@ -54,7 +55,7 @@ int Lab::most_in_a_burst() const {
 
 Duration Lab::settling_time() const {
   const Index index(rig_.recorder().history());
-  const Trial trial(index, *index.history().info().find_tool(tool().info.name));
+  const Trial trial(index, *index.history().find_tool(tool().info.name));
   return std::clamp<Duration>(usual_delay(trial), 2ms, 20ms);
 }
 
@@ -127,7 +128,7 @@ Task<SeenCalls> Lab::watch(Id mark, Task<> traffic) {
 
 SeenCalls Lab::calls_since(Id mark) const {
   const Index index(rig_.recorder().history());
-  return calls_from(Trial(index, *index.history().info().find_tool(tool().info.name)), mark, loop_.now());
+  return calls_from(Trial(index, *index.history().find_tool(tool().info.name)), mark, loop_.now());
 }
 
 Id Lab::mark_now() const { return static_cast<Id>(rig_.recorder().history().all<IntentMade>().size()) + 1; }
